@@ -22,7 +22,7 @@ function(install_library component target description requires)
 endfunction()
 
 install_library(coexkit coexkit "${PROJECT_DESCRIPTION}" ""
-  -lfmt -lhwy -lxxhash -llapacke ${LAPACK_LIBRARIES} ${OpenMP_CXX_FLAGS})
+  -lfmt -lhwy_contrib -lhwy -lxxhash -llapacke ${LAPACK_LIBRARIES} ${OpenMP_CXX_FLAGS})
 install_library(io coexkit_io "Readers, writers and reports of coexkit" coexkit -lfmt -lz -lpng -lexpat -lzip)
 install_library(mpi coexkit_mpi "Permutation runs of coexkit on MPI ranks" "coexkit mpi-c" -lfmt)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/ TYPE INCLUDE)

@@ -8,7 +8,7 @@ target_compile_features(coexkit INTERFACE cxx_std_20)
 target_include_directories(coexkit PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_compile_definitions(coexkit PRIVATE EIGEN_USE_BLAS COEXKIT_LIBRARY_FOLDER="${CMAKE_INSTALL_LIBDIR}")
 target_link_libraries(coexkit PRIVATE
-  $<BUILD_LOCAL_INTERFACE:coexkit_highway> hwy::hwy OpenMP::OpenMP_CXX Eigen3::Eigen Boost::headers Threads::Threads
+  $<BUILD_LOCAL_INTERFACE:coexkit_highway> hwy::hwy hwy::hwy_contrib OpenMP::OpenMP_CXX Eigen3::Eigen Boost::headers Threads::Threads
   cereal::cereal ${XXHASH_LIBRARY} ${LAPACKE_LIBRARY} LAPACK::LAPACK ${CMAKE_DL_LIBS})
 
 coexkit_add_library(coexkit_io io)

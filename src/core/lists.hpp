@@ -1,7 +1,11 @@
 #pragma once
 
 #include <algorithm>
+#include <ranges>
+#include <utility>
 #include <vector>
+
+#include <coexkit/storage.hpp>
 
 namespace coexkit {
 
@@ -18,6 +22,19 @@ template <class T>
 void sort_and_deduplicate(std::vector<T>& items) {
   std::ranges::sort(items);
   items.erase(std::unique(items.begin(), items.end()), items.end());
+}
+
+/// Gives the numbers below `count` that occur among `numbers`, rising, and makes each of those a place among them.
+template <std::ranges::view Numbers>
+std::vector<Index> keep_used(Numbers numbers, Index count) {
+  std::vector<Index> place(count);
+  for (const Index number : numbers) place[number] = 1;
+  std::vector<Index> used;
+  for (Index number = 0; number < count; ++number) {
+    if (std::exchange(place[number], std::ssize(used)) != 0) used.push_back(number);
+  }
+  for (Index& number : numbers) number = place[number];
+  return used;
 }
 
 }  // namespace coexkit

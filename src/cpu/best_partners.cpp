@@ -1,85 +1,133 @@
-#include <Eigen/Core>
-
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <limits>
 #include <mutex>
+#include <vector>
 
-#include "cpu/blas_threads.hpp"
 #include "cpu/cpu_backend.hpp"
+#include "cpu/triangle_bands.hpp"
 #include "formulas/ordered_sum.hpp"
 
-// Pairs are screened in float, and those that could be a gene's strongest are weighed in double.
-namespace coexkit::cpu {
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "cpu/best_partners.cpp"
+#include <hwy/foreach_target.h>
+// After foreach_target.h, which compiles this file once per instruction set.
+#include <hwy/highway.h>
+
+#include "cpu/rounded_rows-inl.hpp"
+
+// Pairs are screened in 16-bit integers, and those that could be a gene's strongest so far are weighed in double.
+HWY_BEFORE_NAMESPACE();
+namespace coexkit::cpu::HWY_NAMESPACE {
 namespace {
 
 using formulas::Strongest;
 
-template <class T>
-using RowMajor = Eigen::Matrix<T, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
+// Each gene's strongest partner so far, and the sum that a pair must be above to rival it.
+struct Standings {
+  std::vector<Strongest> best;
+  std::vector<Pair> floors;
+};
 
-class Screen {
+class PartnerSearch {
  public:
-  Screen(const Buffer<double>& rows, bool absolute) : rows_(rows), absolute_(absolute) {
-    const Eigen::Map<const RowMajor<double>> all(rows.data(), rows.rows(), rows.cols());
-    rounded_ = all.cast<float>();
-    // In any order of summation, each of n terms is rounded at most n + 2 times.
-    error_ = static_cast<double>(rows.cols() + 4) * 0x1.1p-24 * all.rowwise().squaredNorm().maxCoeff();
-  }
-
-  /// Each pair of a row in [top, end) and an earlier one counts for both.
-  void scan(Index top, Index end, std::vector<Strongest>& found) const {
-    RowMajor<float> tile;
-    for (Index left = 0; left < end; left += kPartnerTile) {
-      tile.noalias() = rounded_.middleRows(top, end - top) *
-                       rounded_.middleRows(left, std::min(kPartnerTile, end - left)).transpose();
-      if (absolute_) tile = tile.cwiseAbs();
-      if (left == top) tile.diagonal().setZero();
-      Eigen::RowVectorXf of_columns = tile.row(0);
-      for (Index r = 0; r < tile.rows(); ++r) {
-        of_columns = of_columns.cwiseMax(tile.row(r));
-        weigh(top + r, left, tile.row(r), tile.row(r).maxCoeff(), found[top + r]);
-      }
-      for (Index c = 0; c < tile.cols() && left < top; ++c)
-        weigh(left + c, top, tile.col(c), of_columns[c], found[left + c]);
+  PartnerSearch(const Workers& workers, const Buffer<double>& rows, std::span<const double> lengths, bool absolute)
+      : rows_(rows),
+        absolute_(absolute),
+        rounded_(workers, rows, std::max(kShortestScaled, std::ranges::max(lengths))),
+        shared_{std::vector<Strongest>(rows.rows()),
+                std::vector(round_up(rows.rows(), kCols), std::numeric_limits<Pair>::max())} {
+    // Padding and rows of zeros keep a floor that nothing is above.
+    for (Index gene = 0; gene < rows.rows(); ++gene) {
+      if (lengths[gene] > 0) shared_.floors[gene] = rounded_.floor_of(0);
     }
   }
 
+  /// Each pair of a row in [begin, end) and an earlier one counts for both. Bands may run side by side.
+  HWY_NOINLINE void scan(Index begin, Index end) {
+    std::unique_lock guard(lock_);
+    Standings own = shared_;
+    guard.unlock();
+    // Genes that are listed together are often alike, so starting at the diagonal raises the floors soonest.
+    for (Index col = round_down(end - 1, kCols); col >= 0; col -= kCols) {
+      for (Index row = std::max(begin, col); row < end; row += kTileRows) scan_tile(row, col, own);
+    }
+    guard.lock();
+    for (Index gene = 0; gene < end; ++gene) {
+      if (own.best[gene].item >= 0) consider(gene, own.best[gene].item, own.best[gene].weight, shared_);
+    }
+  }
+
+  [[nodiscard]] std::vector<Strongest> result() && { return std::move(shared_.best); }
+
  private:
-  template <class Estimates>
-  void weigh(Index gene, Index first, const Estimates& estimates, double highest, Strongest& best) const {
-    const double least = std::max(best.weight, highest - error_) - error_;
-    for (Index k = 0; k < estimates.size() && highest >= least; ++k) {
-      if (estimates[k] < least || first + k == gene) continue;
-      const double dot = formulas::ordered_dot(rows_.row(gene), rows_.row(first + k), rows_.cols());
-      best.consider(absolute_ ? std::abs(dot) : dot, first + k);
+  static constexpr Index kCols = kTileCols<Pair>;
+  static constexpr double kShortestScaled = 1e-100;
+
+  void consider(Index gene, Index partner, double weight, Standings& standings) const {
+    Strongest& best = standings.best[gene];
+    best.consider(weight, partner);
+    if (best.item == partner) standings.floors[gene] = rounded_.floor_of(best.weight);
+  }
+
+  HWY_INLINE void scan_tile(Index row, Index col, Standings& standings) const {
+    const hn::ScalableTag<Pair> d;
+    Tile<Pair> sums;
+    rounded_.multiply(row, col, absolute_, sums);
+    const Pair* floors = standings.floors.data();
+#pragma GCC unroll 8
+    for (Index r = 0; r < kTileRows; ++r) {
+#pragma GCC unroll 3
+      for (Index v = 0; v < kTileVectors; ++v) {
+        const Index first = col + v * kLanes<Pair>;
+        const auto lower = hn::Min(hn::Set(d, floors[row + r]), hn::LoadU(d, floors + first));
+        if (const BitWord rivals = lanes_above(sums[r][v], lower); rivals != 0) [[unlikely]]
+          weigh(row + r, first, rivals, standings);
+      }
+    }
+  }
+
+  HWY_NOINLINE void weigh(Index gene, Index first, BitWord lanes, Standings& standings) const {
+    for (; lanes != 0 && gene < rows_.rows(); lanes &= lanes - 1) {
+      const Index other = first + std::countr_zero(lanes);
+      if (other >= gene) return;
+      const double dot = formulas::ordered_dot(rows_.row(gene), rows_.row(other), rows_.cols());
+      const double weight = absolute_ ? std::abs(dot) : dot;
+      consider(gene, other, weight, standings);
+      consider(other, gene, weight, standings);
     }
   }
 
   const Buffer<double>& rows_;
   bool absolute_;
-  RowMajor<float> rounded_;
-  double error_ = 0;
+  RoundedRows rounded_;
+  std::mutex lock_;
+  Standings shared_;
 };
 
-}  // namespace
-
-std::vector<Strongest> CpuBackend::best_partners(const Buffer<double>& rows, bool absolute) {
-  const Screen screen(rows, absolute);
-  const Index bands = ceil_div(rows.rows(), kPartnerTile);
-  std::vector<Strongest> result(rows.rows());
-  std::mutex lock;
-  const BlasThreads one_each(1);
-  workers_.for_chunks(bands, 1, [&](Index k, Index /*end*/) {
-    const Index top = (bands - 1 - k) * kPartnerTile;
-    const Index end = std::min(rows.rows(), top + kPartnerTile);
-    std::unique_lock guard(lock);
-    std::vector<Strongest> found(result.begin(), result.begin() + end);
-    guard.unlock();
-    screen.scan(top, end, found);
-    guard.lock();
-    for (Index gene = 0; gene < end; ++gene) result[gene].consider(found[gene].weight, found[gene].item);
-    guard.unlock();
-    workers_.report(1 - fraction(top * top, rows.rows() * rows.rows()));
+std::vector<Strongest> search_partners(const Workers& workers, const Buffer<double>& rows, bool absolute) {
+  std::vector<double> lengths(rows.rows());
+  workers.for_rows(rows.rows(), rows.cols(), [&](Index gene) HWY_ATTR {
+    lengths[gene] = std::sqrt(formulas::ordered_dot(rows.row(gene), rows.row(gene), rows.cols()));
   });
-  return result;
+  PartnerSearch search(workers, rows, lengths, absolute);
+  for_each_band(workers, rows.rows(), [&](Index begin, Index end) { search.scan(begin, end); });
+  return std::move(search).result();
+}
+
+}  // namespace
+}  // namespace coexkit::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace coexkit::cpu {
+
+HWY_EXPORT(search_partners);
+
+std::vector<formulas::Strongest> CpuBackend::best_partners(const Buffer<double>& rows, bool absolute) {
+  return HWY_DYNAMIC_DISPATCH(search_partners)(workers_, rows, absolute);
 }
 
 }  // namespace coexkit::cpu
+#endif

@@ -22,9 +22,7 @@ std::optional<Index> CpuBackend::least_memory(const Workload& workload) const {
   };
   switch (task) {
     case Task::partners:
-      return matrix + matrix / 2 + vectors +
-             workers_.threads() *
-                 (bytes_of<float>(kPartnerTile * kPartnerTile) + bytes_of<formulas::Strongest>(2 * rows));
+      return matrix + matrix / 4 + vectors + workers_.threads() * bytes_of<formulas::Strongest>(3 * rows);
     case Task::fusion:
       return Fusion::most_bytes(rows, cols) + triangle + workers_.threads() * kFusionStrip * matrix;
     case Task::spectrum: return spectrum(rows);
@@ -41,7 +39,7 @@ std::optional<Index> CpuBackend::least_memory(const Workload& workload) const {
     case Task::gtom_tree: return 3 * bits + slab(rows) + triangle;
     case Task::gene_tests: return panel_bytes(rows, cols) + permuting.item_bytes;
     case Task::svm_fits:
-      return panel_bytes(rows, cols) + bytes_of<float>((rows + workers_.threads() * (cols + 32)) * (cols + 32)) +
+      return panel_bytes(rows, cols) + bytes_of<float>((rows + workers_.threads() * (cols + 48)) * (cols + 32)) +
              permuting.item_bytes;
     case Task::ward: break;
   }

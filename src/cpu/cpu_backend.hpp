@@ -49,9 +49,6 @@ class CpuBackend final : public Backend {
 /// The most columns that are packed at once for a product in double: a block of rows then stays in L2.
 inline constexpr Index kSlabDepth = 512;
 
-/// The side of the tiles in which best_partners() sees weights.
-inline constexpr Index kPartnerTile = 384;
-
 /// The columns, or rows, that fusion works on at once: two cache lines.
 inline constexpr Index kFusionStrip = 16;
 

@@ -22,8 +22,8 @@ class Validator {
   Validator(const Workers& workers, const Buffer<float>& values, const Relabellings& batch)
       : values_(values),
         batch_(batch),
-        dissimilarities_(round_up(batch.samples(), kRowsAtOnce), values.cols()),
-        solver_(workers, dissimilarities_, batch.samples()),
+        dissimilarities_(batch.samples()),
+        solver_(workers, dissimilarities_),
         decisions_(batch.samples()),
         of_b_(values.cols()) {}
 
@@ -31,7 +31,7 @@ class Validator {
 
   SvmOutcome run(std::span<const Index32> genes, Index relabelling) {
     const Label* labels = batch_.labels.row(relabelling);
-    measure_samples(genes);
+    dissimilarities_.measure(values_, genes);
     std::ranges::fill(decisions_, 0.0F);
     const std::int32_t capped =
         solver_.cross_validate(labels, batch_.folds.row(relabelling), batch_.fold_count, decisions_);
@@ -40,31 +40,6 @@ class Validator {
   }
 
  private:
-  static constexpr Index kRowsAtOnce = 4;
-
-  void measure_samples(std::span<const Index32> genes) {
-    const hn::ScalableTag<float> d;
-    const Index width = values_.cols();
-    const float inverse_genes = 1 / static_cast<float>(genes.size());
-    for (Index row = 0; row < batch_.samples(); row += kRowsAtOnce) {
-      float* out = &dissimilarities_(row, 0);
-      for (Index col = 0; col < width; col += kLanes<float>) {
-        std::array<Vector<float>, kRowsAtOnce> sums;
-        sums.fill(hn::Zero(d));
-        for (const Index32 gene : genes) {
-          const float* z = values_.row(gene);
-          const auto others = hn::Load(d, z + col);
-          for (Index r = 0; r < kRowsAtOnce; ++r) {
-            const auto gap = hn::Sub(others, hn::Set(d, z[row + r]));
-            sums[r] = hn::Add(sums[r], hn::Mul(gap, gap));
-          }
-        }
-        for (Index r = 0; r < kRowsAtOnce; ++r) hn::Store(sums[r], d, out + r * width + col);
-      }
-      for (Index k = 0; k < kRowsAtOnce * width; ++k) out[k] = formulas::dissimilarity(out[k], inverse_genes);
-    }
-  }
-
   Index credit(const Label* labels) {
     // Padding earns no credit, and spares the inner loop a remainder.
     std::ranges::fill(of_b_, formulas::kFloatInfinity);
@@ -86,7 +61,7 @@ class Validator {
 
   const Buffer<float>& values_;
   const Relabellings& batch_;
-  Matrix<float> dissimilarities_;
+  Dissimilarities dissimilarities_;
   Solver solver_;
   std::vector<float> decisions_;
   std::vector<float> of_b_;

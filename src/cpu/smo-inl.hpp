@@ -14,6 +14,7 @@
 #include <vector>
 
 #include "core/workers.hpp"
+#include "cpu/dissimilarities-inl.hpp"
 #include "cpu/vectors-inl.hpp"
 #include "formulas/ordered_sum.hpp"
 #include "formulas/svm.hpp"
@@ -26,15 +27,17 @@ namespace coexkit::cpu::HWY_NAMESPACE {
 /// folds take their steps in turn and overlap.
 class Solver {
  public:
-  Solver(const Workers& workers, const Matrix<float>& dissimilarities, Index samples)
+  Solver(const Workers& workers, const Dissimilarities& dissimilarities)
       : workers_(workers),
         dissimilarities_(dissimilarities),
-        samples_(samples),
-        width_(dissimilarities.cols()),
-        lists_(kFitsAtOnce * kListsPerFit, width_ + kSvmPadding, 0.0F) {  // The extra avoids cache aliasing.
+        samples_(dissimilarities.samples()),
+        width_(round_up(samples_, kLanes<float>)),
+        lists_(kFitsAtOnce * kListsPerFit, round_up(samples_, kSvmPadding) | kSvmPadding, 0.0F),
+        fall_masks_(kFitsAtOnce, lists_.cols()),
+ support_(samples_) {
     for (Index k = 0; k < kFitsAtOnce; ++k) {
       const auto list = [&](Index which) { return &lists_(k * kListsPerFit + which, 0); };
-      fits_[k] = {list(0), list(1), list(2), list(3), list(4)};
+      fits_[k] = {list(0), list(1), list(2), list(3), &fall_masks_(k, 0)};
       for (Index s = 0; s < width_; ++s) fits_[k].set(s, {0, 0});
     }
   }
@@ -58,16 +61,21 @@ class Solver {
 
  private:
   static constexpr Index32 kFitsAtOnce = 5;
-  static constexpr Index kListsPerFit = 5;
+  static constexpr Index kListsPerFit = 4;
   static constexpr hn::ScalableTag<float> kFloats{};
   static constexpr hn::ScalableTag<Index32> kIntegers{};
+
+  struct WeightedRow {
+    const float* apart;
+    double weight;
+  };
 
   struct Fit {
     float* residuals;
     float* rise_bars;  // 0, or infinity for a weight that cannot rise.
-    float* fall_bars;
     float* weights;
     float* limits;
+    Index32* fall_masks;  // The inverted sample number that ends a partner key, or 0 for a weight that cannot fall.
     formulas::TrainingSet training{};
     formulas::Drift drift{};
     Index32 rising = 0;
@@ -78,13 +86,11 @@ class Solver {
 
     // Without branches, which would be guessed wrong half the time.
     HWY_INLINE void set(Index s, formulas::Multiplier multiplier) const {
-      const auto bar = [](float room) {
-        const auto is_barred = static_cast<Index32>(room <= 0);
-        return formulas::same_bits<float>(-is_barred & formulas::same_bits<Index32>(formulas::kFloatInfinity));
-      };
+      const Index32 cannot_rise = -static_cast<Index32>(multiplier.room_to_rise() <= 0);
+      const Index32 can_fall = -static_cast<Index32>(multiplier.room_to_fall() > 0);
       weights[s] = multiplier.weight;
-      rise_bars[s] = bar(multiplier.room_to_rise());
-      fall_bars[s] = bar(multiplier.room_to_fall());
+      rise_bars[s] = formulas::same_bits<float>(cannot_rise & formulas::same_bits<Index32>(formulas::kFloatInfinity));
+      fall_masks[s] = can_fall & ~static_cast<Index32>(s);
     }
   };
 
@@ -101,22 +107,28 @@ class Solver {
     }
   }
 
-  // For all fits at once, so that D is read once.
-  HWY_INLINE void add_initial_weights() const {
-    for (Index col = 0; col < width_; col += kLanes<float>) {
-      std::array<Vector<float>, kFitsAtOnce> sums;
-      for (Index k = 0; k < kFitsAtOnce; ++k) sums[k] = hn::Load(kFloats, fits_[k].residuals + col);
-      for (Index row = 0; row < samples_; ++row) {
-        const auto apart = hn::Load(kFloats, &dissimilarities_(row, col));
+  // For all fits at once, so that D is read once, and a whole cache line at a time.
+  HWY_NOINLINE void add_initial_weights() const {
+    constexpr Index kAcross = kSvmPadding / kLanes<float>;
+    for (Index col = 0; col < samples_; col += kSvmPadding) {
+      const auto each_sum = [&](const auto& action) HWY_ATTR {
         for (Index k = 0; k < kFitsAtOnce; ++k) {
-          sums[k] = hn::Add(sums[k], hn::Mul(hn::Set(kFloats, fits_[k].weights[row]), apart));
+          for (Index v = 0; v < kAcross; ++v) action(fits_[k], col + v * kLanes<float>, k * kAcross + v);
         }
+      };
+      std::array<Vector<float>, kFitsAtOnce * kAcross> sums;
+      each_sum([&](const Fit& fit, Index s, Index k) HWY_ATTR { sums[k] = hn::Load(kFloats, fit.residuals + s); });
+      for (Index row = 0; row < samples_; ++row) {
+        const float* apart = dissimilarities_.row(row);
+        each_sum([&](const Fit& fit, Index s, Index k) HWY_ATTR {
+          sums[k] = hn::Add(sums[k], hn::Mul(hn::Set(kFloats, fit.weights[row]), hn::Load(kFloats, apart + s)));
+        });
       }
-      for (Index k = 0; k < kFitsAtOnce; ++k) hn::Store(sums[k], kFloats, fits_[k].residuals + col);
+      each_sum([&](const Fit& fit, Index s, Index k) HWY_ATTR { hn::Store(sums[k], kFloats, fit.residuals + s); });
     }
   }
 
-  HWY_NOINLINE std::int32_t solve(std::span<Fit> fits) const {
+  HWY_NOINLINE std::int32_t solve(std::span<Fit> fits) {
     std::array<Fit*, kFitsAtOnce> active{};
     std::array<float, kFitsAtOnce> amounts{};
     std::int32_t count = 0;
@@ -141,31 +153,41 @@ class Solver {
     }
   }
 
-  HWY_NOINLINE void refresh(Fit& fit) const {
-    std::vector<double> sums(width_);
-    for (Index s = 0; s < samples_; ++s) sums[s] = fit.training.y(s);
-    for (Index row = 0; row < samples_; ++row) {
-      const double weight = fit.weights[row];
-      const float* apart = &dissimilarities_(row, 0);
-      for (Index s = 0; weight != 0 && s < width_; ++s) sums[s] += weight * apart[s];
+  // A product of two floats is exact in double, so it does not matter whether the processor fuses it.
+  HWY_NOINLINE void refresh(Fit& fit) {
+    constexpr hn::ScalableTag<double> kDoubles;
+    constexpr hn::Rebind<float, decltype(kDoubles)> kNarrow;
+    constexpr Index kAcross = kSvmPadding / kLanes<double>;
+    Index count = 0;
+    for (Index s = 0; s < samples_; ++s) {
+      fit.residuals[s] = fit.training.y(s);
+      support_[count] = {dissimilarities_.row(s), fit.weights[s]};
+      count += fit.weights[s] != 0 ? 1 : 0;
     }
-    for (Index s = 0; s < samples_; ++s) fit.residuals[s] = static_cast<float>(sums[s]);
+    for (Index col = 0; col < samples_; col += kSvmPadding) {
+      const auto widened = [&](const float* list, Index v)
+                               HWY_ATTR { return hn::PromoteTo(kDoubles, hn::Load(kNarrow, list + col + v * kLanes<double>)); };
+      std::array<Vector<double>, kAcross> sums;
+      for (Index v = 0; v < kAcross; ++v) sums[v] = widened(fit.residuals, v);
+      for (const auto [apart, weight] : std::span(support_).first(count)) {
+        for (Index v = 0; v < kAcross; ++v) sums[v] = hn::MulAdd(hn::Set(kDoubles, weight), widened(apart, v), sums[v]);
+      }
+      for (Index v = 0; v < kAcross; ++v)
+        hn::Store(hn::DemoteTo(kNarrow, sums[v]), kNarrow, fit.residuals + col + v * kLanes<double>);
+    }
     update_and_choose_rising(fit, 0, 0);
   }
 
   HWY_INLINE void choose_partner(Fit& fit) const {
-    const float* to_rising = &dissimilarities_(fit.rising, 0);
+    const float* to_rising = dissimilarities_.row(fit.rising);
     const auto bound = hn::Set(kFloats, fit.highest - formulas::kSvmTolerance);
     const auto sample_bits = hn::Set(kIntegers, formulas::kLastSvmSample);
-    auto samples = hn::Iota(kIntegers, 0);
     auto best = hn::Zero(kIntegers);
     for (Index s = 0; s < width_; s += kLanes<float>) {
-      const auto barred = hn::Add(hn::Load(kFloats, fit.residuals + s), hn::Load(kFloats, fit.fall_bars + s));
-      const auto excess = hn::Max(hn::Sub(bound, barred), hn::Zero(kFloats));
+      const auto excess = hn::Max(hn::Sub(bound, hn::Load(kFloats, fit.residuals + s)), hn::Zero(kFloats));
       const auto apart = hn::BitCast(kIntegers, hn::Load(kFloats, to_rising + s));
       const auto gain = hn::Sub(hn::BitCast(kIntegers, excess), hn::ShiftRight<1>(apart));
-      best = hn::Max(best, hn::Xor(hn::Or(gain, sample_bits), samples));
-      samples = hn::Add(samples, hn::Set(kIntegers, kLanes<float>));
+      best = hn::Max(best, hn::And(hn::Or(gain, sample_bits), hn::Load(kIntegers, fit.fall_masks + s)));
     }
     fit.partner_key = hn::GetLane(hn::MaxOfLanes(kIntegers, best));
   }
@@ -175,15 +197,15 @@ class Solver {
     formulas::Multiplier rising = fit.get(fit.rising);
     formulas::Multiplier falling = fit.get(partner);
     const float amount = formulas::take_step(rising, falling, fit.highest - fit.residuals[partner],
-                                             dissimilarities_(fit.rising, partner));
+                                             dissimilarities_.row(fit.rising)[partner]);
     fit.set(fit.rising, rising);
     fit.set(partner, falling);
     return amount;
   }
 
   HWY_INLINE void update_and_choose_rising(Fit& fit, Index32 partner, float amount) const {
-    const float* to_rising = &dissimilarities_(fit.rising, 0);
-    const float* to_falling = &dissimilarities_(partner, 0);
+    const float* to_rising = dissimilarities_.row(fit.rising);
+    const float* to_falling = dissimilarities_.row(partner);
     float* residuals = fit.residuals;
     const float* bars = fit.rise_bars;
     const Index width = width_;
@@ -225,10 +247,12 @@ class Solver {
   }
 
   const Workers& workers_;
-  const Matrix<float>& dissimilarities_;
+  const Dissimilarities& dissimilarities_;
   Index samples_;
   Index width_;
   Matrix<float> lists_;
+  Matrix<Index32> fall_masks_;
+  std::vector<WeightedRow> support_;
   std::array<Fit, kFitsAtOnce> fits_{};
 };
 

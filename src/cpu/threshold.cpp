@@ -1,8 +1,6 @@
 #include <algorithm>
 #include <atomic>
 #include <bit>
-#include <cmath>
-#include <cstdint>
 #include <vector>
 
 #include "cpu/cpu_backend.hpp"
@@ -16,30 +14,12 @@
 // After foreach_target.h, which compiles this file once per instruction set.
 #include <hwy/highway.h>
 
-#include "cpu/tiles-inl.hpp"
+#include "cpu/rounded_rows-inl.hpp"
 
-// Pairs are screened in 16-bit integers, at twice the rate of float and with no rounding in the sums.
+// Pairs are screened in 16-bit integers, and those near a cutoff are decided in double.
 HWY_BEFORE_NAMESPACE();
 namespace coexkit::cpu::HWY_NAMESPACE {
 namespace {
-
-// Unit rows times this fit 16 bits. By Cauchy-Schwarz, their partial dot products stay near 2^30.
-constexpr double kScale = 32767;
-
-// Rounding moves a row by at most e = sqrt(n) / (2 kScale), so a dot product by at most 2e + e^2.
-// The last term covers the rounding of the double result that decides.
-double screening_error(Index samples) {
-  const double e = std::sqrt(static_cast<double>(samples)) / (2 * kScale);
-  return 2 * e + e * e + 1e-9;
-}
-
-HWY_INLINE Pair quantise(const double* row, Index count, Index step) {
-  constexpr double kRounder = 0x1.8p52;  // Adding it leaves the nearest integer in the low bits.
-  const auto half = [&](Index k) {
-    return k < count ? static_cast<std::uint16_t>(std::bit_cast<std::uint64_t>(row[k] * kScale + kRounder)) : 0U;
-  };
-  return static_cast<Pair>(half(2 * step) | half(2 * step + 1) << 16);
-}
 
 class Screen {
  public:
@@ -47,15 +27,9 @@ class Screen {
       : rows_(rows),
         within_(request.within),
         ladder_{request.cutoffs.data(), static_cast<int>(request.cutoffs.size()), request.absolute},
-        error_(screening_error(rows.cols())),
-        hopeless_(static_cast<Pair>(std::floor((request.cutoffs.front() - error_) * kScale * kScale)) - 1),
-        certain_(static_cast<Pair>(std::ceil((request.cutoffs.back() + error_) * kScale * kScale))),
-        panels_(rows.rows(), ceil_div(rows.cols(), 2)) {
-    workers.for_rows(panels_.count(), rows.cols() * kLanes<Pair>, [&](Index panel) HWY_ATTR {
-      panels_.pack(panel, rows.rows(), ceil_div(rows.cols(), 2),
-                   [&](Index row, Index step) HWY_ATTR { return quantise(rows.row(row), rows.cols(), step); });
-    });
-  }
+        rounded_(workers, rows, 1),
+        hopeless_(rounded_.floor_of(request.cutoffs.front())),
+        certain_(rounded_.ceiling_of(request.cutoffs.back())) {}
 
   /// Adds each edge below the diagonal in rows [begin, end) to the count of its highest cutoff.
   HWY_NOINLINE void scan(Index begin, Index end, Index* counts, Buffer<BitWord>* edges) const {
@@ -80,11 +54,10 @@ class Screen {
   HWY_INLINE bool screen_tile(Index row, Index col, Pair* strengths) const {
     const hn::ScalableTag<Pair> d;
     Tile<Pair> sums;
-    multiply_tile(panels_, row, col, MultiplyAddPairs(), sums);
+    rounded_.multiply(row, col, ladder_.absolute, sums);
     auto best = hn::Set(d, hopeless_);
 #pragma GCC unroll 8
     for (Index r = 0; r < kTileRows; ++r) {
-      if (ladder_.absolute) sums[r] = {hn::Abs(sums[r][0]), hn::Abs(sums[r][1]), hn::Abs(sums[r][2])};
       best = hn::Max(hn::Max(best, sums[r][0]), hn::Max(sums[r][1], sums[r][2]));
     }
     if (hn::AllFalse(d, hn::Gt(best, hn::Set(d, hopeless_)))) return false;
@@ -92,27 +65,21 @@ class Screen {
     return true;
   }
 
-  HWY_INLINE static BitWord lanes_above(const Pair* strengths, Pair bound) {
-    const hn::ScalableTag<Pair> d;
-    std::array<std::uint8_t, sizeof(BitWord)> bytes{};
-    hn::StoreMaskBits(d, hn::Gt(hn::Load(d, strengths), hn::Set(d, bound)), bytes.data());
-    return std::bit_cast<BitWord>(bytes);
-  }
-
   // One vector of pairs (gene, first + lane). Returns a bit for each that is an edge.
   HWY_INLINE BitWord decide(Index gene, Index first, const Pair* strengths, Index* counts) const {
-    BitWord open = lanes_above(strengths, hopeless_);
+    const hn::ScalableTag<Pair> d;
+    BitWord open = lanes_above(hn::Load(d, strengths), hn::Set(d, hopeless_));
     if (open == 0) return 0;
     if (gene - first < kLanes<Pair>) open &= (BitWord{1} << (gene - first)) - 1;
     if (within_ != nullptr) open &= within_->row(gene)[first / kWordBits] >> (first % kWordBits);
 
-    BitWord found = open & lanes_above(strengths, certain_);
+    BitWord found = open & lanes_above(hn::Load(d, strengths), hn::Set(d, certain_));
     counts[ladder_.count - 1] += std::popcount(found);
     for (open &= ~found; open != 0; open &= open - 1) {
       const int lane = std::countr_zero(open);
-      const double estimate = strengths[lane] * (1 / (kScale * kScale));
-      int level = ladder_.level_of(estimate - error_);
-      if (ladder_.may_exceed(level, estimate + error_)) {
+      const double estimate = rounded_.estimate(strengths[lane]);
+      int level = ladder_.level_of(estimate - rounded_.error());
+      if (ladder_.may_exceed(level, estimate + rounded_.error())) {
         const double r = formulas::ordered_dot(rows_.row(gene), rows_.row(first + lane), rows_.cols());
         level = ladder_.level_of(ladder_.strength(r));
       }
@@ -126,10 +93,9 @@ class Screen {
   const Buffer<double>& rows_;
   const Buffer<BitWord>* within_;
   formulas::Ladder ladder_;
-  double error_;
+  RoundedRows rounded_;
   Pair hopeless_;  // At or under this, a pair reaches no cutoff.
   Pair certain_;   // Above this, it reaches them all.
-  Panels<Pair> panels_;
 };
 
 void threshold_lower_triangle(const Workers& workers, const Buffer<double>& rows, const ThresholdRequest& request,

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "formulas/ordered_sum.hpp"
+#include "core/lists.hpp"
 #include "permute/engine.hpp"
 #include "permute/gene_data.hpp"
 #include "permute/plan.hpp"
@@ -74,7 +75,7 @@ std::vector<AttractTest> attract(Context& context, MatrixView<double> values, co
   const Stage stage(runtime, "attract");
   std::vector<std::vector<Index>> members;
   for (const UsedSet& set : sets) members.push_back(set.genes);
-  const Matrix<double> genes = unit_rows(runtime.workers(), values, keep_used_rows(members));
+  const Matrix<double> genes = unit_rows(runtime.workers(), values, keep_used(members | std::views::join, values.rows()));
 
   const Index tests = std::ssize(sets);
   const Problem problem{.plan = plan_relabellings(design, options.seed),

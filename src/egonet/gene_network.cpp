@@ -6,6 +6,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/lists.hpp"
 #include "core/name_index.hpp"
 #include "core/refuse.hpp"
 #include "core/wording.hpp"
@@ -17,16 +18,11 @@
 namespace coexkit {
 namespace {
 
-// Gives the genes that the pairs use, rising, and makes the pairs places among them.
-std::vector<Index> keep_used(std::vector<GenePair>& pairs, Index genes) {
-  std::vector<Index> place(genes);
-  for (const GenePair& pair : pairs) place[pair.first] = place[pair.second] = 1;
-  std::vector<Index> used;
-  for (Index gene = 0; gene < genes; ++gene) {
-    if (std::exchange(place[gene], std::ssize(used)) != 0) used.push_back(gene);
-  }
-  for (GenePair& pair : pairs) pair = {place[pair.first], place[pair.second]};
-  return used;
+// Both ends of each pair, to change.
+auto ends_of(std::vector<GenePair>& pairs) {
+  return std::views::iota(0UZ, 2 * pairs.size()) | std::views::transform([&](std::size_t k) -> Index& {
+           return k % 2 == 0 ? pairs[k / 2].first : pairs[k / 2].second;
+         });
 }
 
 double correlation_of(const Matrix<double>& unit, GenePair pair) {
@@ -67,7 +63,7 @@ Background match_interactions(std::span<const std::string> genes, const Interact
         background.matched, genes.size(), interactions.pairs.size(), some_of(interactions.genes));
   }
   sort_and_deduplicate(background.pairs);
-  background.rows = picked(order, keep_used(background.pairs, std::ssize(genes)));
+  background.rows = picked(order, keep_used(ends_of(background.pairs), std::ssize(genes)));
   return background;
 }
 
@@ -81,7 +77,7 @@ GeneNetwork::GeneNetwork(const Workers& workers, MatrixView<double> values, std:
   for (std::size_t k = 0; k < pairs.size(); ++k) {
     if (strengths_[k] > cutoff) edges.push_back(pairs[k]);
   }
-  rows_ = keep_used(edges, values.rows());
+  rows_ = keep_used(ends_of(edges), values.rows());
   unit_ = unit_rows(workers, values, rows_);
   link(edges);
 }

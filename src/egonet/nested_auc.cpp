@@ -64,7 +64,7 @@ class Split {
                              upload_list(backend, std::vector<Index32>(sides.begin(), sides.end())), 1};
     SvmJobs jobs;
     jobs.add(0, all_indices(z.rows()));
-    return backend.score_svm(upload_z_scores(backend, z.view(), 1), batch, {jobs.jobs, jobs.genes, true}).decisions;
+    return backend.score_svm(upload_scaled(backend, z, 1), batch, {jobs.jobs, jobs.genes, true}).decisions;
   }
 
   [[nodiscard]] double auc_of(std::span<const float> decisions) const {

@@ -52,7 +52,7 @@ EgoSearch::EgoSearch(const Workers& workers, Backend& backend, const GeneNetwork
       t_request_(t_request(design, Variance::unequal, Side::greater)),
       panels_(upload_panels(workers, backend, network.unit().view(), design)),
       graph_{upload_list(backend, network.starts()), upload_list(backend, network.neighbours())},
-      z_scores_(upload_z_scores(backend, network.unit().view())) {
+      z_scores_(upload_scaled(backend, network.unit(), unit_to_z(network.unit().cols()))) {
   t_request_.keep_df = true;
 }
 

@@ -33,17 +33,28 @@ void check_row(MatrixView<double> values, Index gene, std::span<const std::strin
   }
 }
 
-std::string digest_of_rows(const Workers& workers, MatrixView<double> values, std::span<const Index> rows) {
-  std::vector<std::string> digests(rows.size());
+// Calls `use(k, values)` in parallel with a copy of each of some rows, once it is checked.
+template <class Use>
+void for_checked_rows(const Workers& workers, MatrixView<double> values, std::span<const Index> rows, const Use& use) {
   workers.for_chunks(std::ssize(rows), Workers::rows_per_chunk(values.cols()), [&](Index begin, Index end) {
     std::vector<double> row(values.cols());
     for (Index k = begin; k < end; ++k) {
       check_row(values, rows[k], {});
       copy_row(values, rows[k], row);
-      digests[k] = digest(row);
+      use(k, row);
     }
   });
+}
+
+std::string digest_of_rows(const Workers& workers, MatrixView<double> values, std::span<const Index> rows) {
+  std::vector<std::string> digests(rows.size());
+  for_checked_rows(workers, values, rows, [&](Index k, const std::vector<double>& row) { digests[k] = digest(row); });
   return digest(fmt::to_string(fmt::join(digests, "")));
+}
+
+void pad_scaled(std::span<const double> values, double scale, std::span<float> padded) {
+  const auto end = std::ranges::transform(values, padded.begin(), [=](double value) { return static_cast<float>(value * scale); }).out;
+  std::fill(end, padded.end(), 0.0F);
 }
 
 }  // namespace
@@ -59,8 +70,9 @@ std::string digest_of_values(const Workers& workers, MatrixView<double> values) 
 
 SetMembers::SetMembers(const std::vector<std::vector<Index>>& sets, Index genes, Index fewest) {
   if (sets.empty()) refuse("there is no gene set to test");
+  std::vector<Index> distinct;
   for (const std::vector<Index>& set : sets) {
-    std::vector<Index> distinct = set;
+    distinct = set;
     sort_and_deduplicate(distinct);
     if (std::ssize(set) < fewest || distinct.size() < set.size() || distinct.front() < 0 ||
         distinct.back() >= genes) {
@@ -73,16 +85,6 @@ SetMembers::SetMembers(const std::vector<std::vector<Index>>& sets, Index genes,
 
 std::string SetMembers::digest_with(const Workers& workers, MatrixView<double> values) const {
   return digest(digest_of_rows(workers, values, rows) + digest(ends));
-}
-
-std::vector<Index> keep_used_rows(std::vector<std::vector<Index>>& sets) {
-  std::vector<Index> used;
-  for (const std::vector<Index>& set : sets) used.append_range(set);
-  sort_and_deduplicate(used);
-  for (std::vector<Index>& set : sets) {
-    for (Index& row : set) row = std::ranges::lower_bound(used, row) - used.begin();
-  }
-  return used;
 }
 
 Matrix<double> unit_rows(const Workers& workers, MatrixView<double> values, std::span<const Index> rows) {
@@ -121,16 +123,20 @@ TRequest t_request(const Design& design, Variance unpaired, Side side) {
   return {std::ranges::count(design.labels, kGroupA), design.paired ? Variance::paired : unpaired, side};
 }
 
-Buffer<float> upload_z_scores(Backend& backend, MatrixView<double> values, double scale) {
-  Matrix<float> z(values.rows(), round_up(values.cols(), kSvmPadding), 0.0F);
-  for (Index gene = 0; gene < values.rows(); ++gene) {
-    for (Index s = 0; s < values.cols(); ++s) z(gene, s) = static_cast<float>(values(gene, s) * scale);
-  }
+Buffer<float> upload_scaled(Backend& backend, const Matrix<double>& values, double scale) {
+  Matrix<float> z(values.rows(), round_up(values.cols(), kSvmPadding));
+  for (Index gene = 0; gene < values.rows(); ++gene) pad_scaled(values.row(gene), scale, z.row(gene));
   return backend.upload(std::move(z));
 }
 
-Buffer<float> upload_z_scores(Backend& backend, MatrixView<double> unit) {
-  return upload_z_scores(backend, unit, std::sqrt(static_cast<double>(unit.cols() - 1)));
+Buffer<float> upload_z_scores(const Workers& workers, Backend& backend, MatrixView<double> values,
+                              std::span<const Index> rows) {
+  Matrix<float> z(std::ssize(rows), round_up(values.cols(), kSvmPadding));
+  for_checked_rows(workers, values, rows, [&](Index k, std::span<double> row) {
+    standardise(row);
+    pad_scaled(row, unit_to_z(values.cols()), z.row(k));
+  });
+  return backend.upload(std::move(z));
 }
 
 double svm_multiply_adds(Index samples, int folds) {

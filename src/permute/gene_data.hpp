@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <span>
 #include <string>
 
@@ -32,9 +33,6 @@ struct SetMembers {
   [[nodiscard]] std::string digest_with(const Workers& workers, MatrixView<double> values) const;
 };
 
-/// Gives the rows that the sets use, rising, and makes the sets places among them.
-std::vector<Index> keep_used_rows(std::vector<std::vector<Index>>& sets);
-
 /// A list as one row.
 template <class T>
 Buffer<T> upload_list(Backend& backend, const std::vector<T>& list) {
@@ -50,11 +48,16 @@ GenePanels upload_panels(const Workers& workers, Backend& backend, MatrixView<do
 /// How to test panels of this design.
 TRequest t_request(const Design& design, Variance unpaired, Side side);
 
-/// Pads z-scores, `scale` times `values`, for score_svm().
-Buffer<float> upload_z_scores(Backend& backend, MatrixView<double> values, double scale);
+/// A unit row times this holds z-scores.
+inline double unit_to_z(Index samples) { return std::sqrt(static_cast<double>(samples - 1)); }
 
-/// The same, from unit rows.
-Buffer<float> upload_z_scores(Backend& backend, MatrixView<double> unit);
+/// `scale` times `values`, padded for score_svm().
+Buffer<float> upload_scaled(Backend& backend, const Matrix<double>& values, double scale);
+
+/// The z-scores of some rows, padded for score_svm().
+/// @throws InvalidArgument as check_values() does.
+Buffer<float> upload_z_scores(const Workers& workers, Backend& backend, MatrixView<double> values,
+                              std::span<const Index> rows);
 
 /// About what cross-validating one gene set costs.
 double svm_multiply_adds(Index samples, int folds);

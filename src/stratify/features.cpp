@@ -51,7 +51,7 @@ Matrix<double> features_of(Runtime& runtime, const Matrix<double>& values, std::
   const Stage stage(runtime, "features");
   if (kind == Features::rows) {
     const Matrix<double> unit = unit_rows(runtime.workers(), values.view(), all_indices(values.rows()));
-    return scaled(Matrix(unit.view().transposed()), std::sqrt(static_cast<double>(values.cols() - 1)));
+    return scaled(Matrix(unit.view().transposed()), unit_to_z(values.cols()));
   }
   Matrix<double> eigengenes = eigengene_block(modules, values.cols());
   if (kind == Features::eigengenes) return eigengenes;

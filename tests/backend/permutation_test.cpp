@@ -237,7 +237,7 @@ TEST_P(Permutations, SvmDecisionsMatchAPlainSolver) {
     SvmJobs jobs;
     for (Index row = 0; row < 2; ++row) jobs.add(row, all_indices(6));
     const std::vector<double> found = same_everywhere([&](Backend& backend) {
-      const SvmOutcomes outcomes = backend.score_svm(upload_z_scores(backend, z.view(), 1),
+      const SvmOutcomes outcomes = backend.score_svm(upload_scaled(backend, z, 1),
                                                      backend.relabel(plan, {0, 2}), {jobs.jobs, jobs.genes, true});
       std::vector<double> all;
       for (Index row = 0; const SvmOutcome& outcome : outcomes.jobs) {
@@ -276,7 +276,7 @@ TEST_P(Permutations, SvmDecisionsAreTheSameAtEverySize) {
     SvmJobs jobs;
     jobs.add(0, all_indices(z.rows()));
     const std::vector<double> decisions = same_everywhere([&](Backend& backend) {
-      const SvmOutcomes found = backend.score_svm(upload_z_scores(backend, z.view(), 4),
+      const SvmOutcomes found = backend.score_svm(upload_scaled(backend, z, 4),
                                                   backend.relabel(plan, {0, 1}), {jobs.jobs, jobs.genes, true});
       return std::vector<double>(found.decisions.values().begin(), found.decisions.values().end());
     });
