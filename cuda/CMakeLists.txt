@@ -29,7 +29,7 @@ enable_language(CUDA)
 
 add_library(coexkit_cuda MODULE)
 coexkit_add_folders(coexkit_cuda .)
-target_link_libraries(coexkit_cuda PRIVATE CUDA::cusolver)
+target_link_libraries(coexkit_cuda PRIVATE CUDA::cusolver CUDA::cuda_driver)
 # The toolkit is seldom where the loader looks.
 set_target_properties(coexkit_cuda PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 set(targets coexkit_cuda)

@@ -6,13 +6,6 @@
 
 namespace coexkit::gpu {
 
-CurrentDevice::CurrentDevice(int ordinal) {
-  check(cudaGetDevice(&previous_), "to find the current GPU");
-  check(cudaSetDevice(ordinal), "to select the GPU");
-}
-
-CurrentDevice::~CurrentDevice() { (void)cudaSetDevice(previous_); }
-
 Card::Card(int ordinal, std::optional<Index> budget, const Workers& workers)
     : ordinal_(ordinal), workers_(workers) {
   const CurrentDevice current = select();
@@ -37,6 +30,16 @@ Card::Card(int ordinal, std::optional<Index> budget, const Workers& workers)
   check(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &budget_), "to size the memory pool");
 }
 
+// The libraries must be shut down on the device that they were started on.
+Card::~Card() {
+  const CurrentDevice current(ordinal_, std::nothrow);
+  solver_.reset();
+  blas_.reset();
+  staging_.reset();
+  pool_.reset();
+  stream_.reset();
+}
+
 cublasHandle_t Card::blas() {
   if (!blas_) {
     cublasHandle_t handle = nullptr;
@@ -58,15 +61,20 @@ cusolverDnHandle_t Card::solver() {
 }
 
 Storage Card::allocate_bytes(Index bytes) {
-  if (bytes == 0) return {};
   if (bytes > free_bytes()) {
     throw OutOfMemory("this step needs " + format_bytes(used_ + bytes) + " of GPU memory, and the budget is " +
                       format_bytes(budget_) + "; use --device cpu, or raise --gpu-memory if the card has more");
   }
+  return allocate_workspace(bytes);
+}
+
+Storage Card::allocate_workspace(Index bytes) {
+  if (bytes == 0) return {};
   void* data = nullptr;
   check(cudaMallocFromPoolAsync(&data, bytes, pool_.get(), stream()), "to allocate GPU memory");
   used_ += bytes;
   return {data, bytes, [this, bytes](void* memory) {
+            const CurrentDevice current(ordinal_, std::nothrow);
             (void)cudaFreeAsync(memory, stream());
             used_ -= bytes;
           }};

@@ -8,30 +8,22 @@
 
 #include "core/buffer.hpp"
 #include "core/workers.hpp"
+#include "cuda/current_device.cuh"
 #include "cuda/staging.cuh"
 #include "cuda/status.cuh"
 
 namespace coexkit::gpu {
-
-/// Makes a GPU the calling thread's current one while it lives, then puts back the host program's choice.
-class CurrentDevice {
- public:
-  explicit CurrentDevice(int ordinal);
-  CurrentDevice(const CurrentDevice&) = delete;
-  CurrentDevice& operator=(const CurrentDevice&) = delete;
-  CurrentDevice(CurrentDevice&&) = delete;
-  CurrentDevice& operator=(CurrentDevice&&) = delete;
-  ~CurrentDevice();
-
- private:
-  int previous_ = 0;
-};
 
 /// One GPU: a stream, library handles made on first use, and a memory budget that every allocation is held to.
 /// All but select() need it to be the current device.
 class Card {
  public:
   Card(int ordinal, std::optional<Index> budget, const Workers& workers);
+  Card(const Card&) = delete;
+  Card& operator=(const Card&) = delete;
+  Card(Card&&) = delete;
+  Card& operator=(Card&&) = delete;
+  ~Card();
 
   [[nodiscard]] CurrentDevice select() const { return CurrentDevice(ordinal_); }
 
@@ -46,6 +38,10 @@ class Card {
   /// The storage must not outlive the card.
   /// @throws OutOfMemory
   [[nodiscard]] Storage allocate_bytes(Index bytes);
+
+  /// For a library whose needs can only be estimated beforehand. It may pass the budget, as the libraries' own
+  /// allocations do.
+  [[nodiscard]] Storage allocate_workspace(Index bytes);
 
   template <class T>
   [[nodiscard]] Buffer<T> allocate(Index rows, Index cols = 1) {

@@ -13,6 +13,7 @@ Buffer<double> decompose(Card& card, Buffer<double>& symmetric) {
   constexpr cublasFillMode_t kHalf = CUBLAS_FILL_MODE_LOWER;
   const Index order = symmetric.rows();
   Buffer<double> values = card.allocate<double>(order);
+  Buffer<int> outcome = card.zeros<int>(1);
 
   cusolverDnParams_t defaults = nullptr;
   check(cusolverDnCreateParams(&defaults), "to make its parameters");
@@ -22,9 +23,8 @@ Buffer<double> decompose(Card& card, Buffer<double>& symmetric) {
   check(cusolverDnXsyevd_bufferSize(card.solver(), defaults, kJob, kHalf, order, CUDA_R_64F, symmetric.data(),
                                     order, CUDA_R_64F, values.data(), CUDA_R_64F, &device_bytes, &host_bytes),
         "to size the eigendecomposition");
-  const Storage device_workspace = card.allocate_bytes(static_cast<Index>(device_bytes));
+  const Storage device_workspace = card.allocate_workspace(static_cast<Index>(device_bytes));
   std::vector<std::byte> host_workspace(host_bytes);
-  Buffer<int> outcome = card.zeros<int>(1);
   check(cusolverDnXsyevd(card.solver(), defaults, kJob, kHalf, order, CUDA_R_64F, symmetric.data(), order,
                          CUDA_R_64F, values.data(), CUDA_R_64F, device_workspace.data(), device_bytes,
                          host_workspace.data(), host_bytes, outcome.data()),

@@ -14,7 +14,10 @@ constexpr Index kBytesPerThread = Index{2} << 20;
 
 Staging::Staging(cudaStream_t stream, const Workers& workers) : stream_(stream), workers_(workers) {
   void* buffers = nullptr;
-  check(cudaMallocHost(&buffers, 2 * kBufferBytes), "to pin host memory");
+  if (cudaMallocHost(&buffers, 2 * kBufferBytes) != cudaSuccess) {
+    throw OutOfMemory(std::string("CUDA could not pin 64 MiB of host memory: ") +
+                      cudaGetErrorString(cudaGetLastError()));
+  }
   buffers_.reset(buffers);
 }
 

@@ -1,4 +1,5 @@
 #include <thrust/sort.h>
+#include <thrust/system_error.h>
 
 #include <cstdint>
 #include <list>
@@ -62,8 +63,12 @@ void rank_rows(Card& card, double* values, Index rows, Index cols) {
   });
 
   Scratch scratch(card);
-  thrust::stable_sort_by_key(policy(scratch, card.stream()), sorted, sorted + rows * cols, owners);
-  thrust::stable_sort_by_key(policy(scratch, card.stream()), owners, owners + rows * cols, sorted);
+  try {
+    thrust::stable_sort_by_key(policy(scratch, card.stream()), sorted, sorted + rows * cols, owners);
+    thrust::stable_sort_by_key(policy(scratch, card.stream()), owners, owners + rows * cols, sorted);
+  } catch (const thrust::system_error& failure) {
+    throw Error(std::string("Thrust failed to sort: ") + failure.what());
+  }
 
   for_each_cell(card, all, [=] __device__(Index i, Index j) {
     const double value = values[i * cols + j];

@@ -13,23 +13,29 @@
 // Every call's status goes through check(), with what the call was for.
 namespace coexkit::gpu {
 
+[[noreturn]] inline void throw_failure(const std::string& message, bool lacks_memory) {
+  if (lacks_memory) throw OutOfMemory(message + "; lower --gpu-memory, or use --device cpu");
+  throw Error(message);
+}
+
 inline void check(cudaError_t status, const char* purpose) {
   if (status == cudaSuccess) return;
   // CUDA would otherwise report this error again at the next launch.
   (void)cudaGetLastError();
-  const std::string message = std::string("CUDA failed ") + purpose + ": " + cudaGetErrorString(status);
-  if (status == cudaErrorMemoryAllocation) throw OutOfMemory(message + "; lower --gpu-memory, or use --device cpu");
-  throw Error(message);
+  throw_failure(std::string("CUDA failed ") + purpose + ": " + cudaGetErrorString(status),
+                status == cudaErrorMemoryAllocation);
 }
 
 inline void check(cublasStatus_t status, const char* purpose) {
   if (status == CUBLAS_STATUS_SUCCESS) return;
-  throw Error(std::string("cuBLAS failed ") + purpose + ": " + cublasGetStatusString(status));
+  throw_failure(std::string("cuBLAS failed ") + purpose + ": " + cublasGetStatusString(status),
+                status == CUBLAS_STATUS_ALLOC_FAILED);
 }
 
 inline void check(cusolverStatus_t status, const char* purpose) {
   if (status == CUSOLVER_STATUS_SUCCESS) return;
-  throw Error(std::string("cuSOLVER failed ") + purpose + ", with status " + std::to_string(status));
+  throw_failure(std::string("cuSOLVER failed ") + purpose + ", with status " + std::to_string(status),
+                status == CUSOLVER_STATUS_ALLOC_FAILED);
 }
 
 inline void wait_for(cudaStream_t stream) { check(cudaStreamSynchronize(stream), "while running a kernel"); }

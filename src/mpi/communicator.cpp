@@ -38,11 +38,24 @@ void sleep_until_done(MPI_Request& request) {
   for (int done = 0; MPI_Test(&request, &done, MPI_STATUS_IGNORE), done == 0;) backoff.pause();
 }
 
+MPI_Comm duplicate_of(MPI_Comm communicator) {
+  int threading = MPI_THREAD_SINGLE;
+  MPI_Query_thread(&threading);
+  if (threading < MPI_THREAD_FUNNELED)
+    refuse("coexkit has threads, so MPI must be started with MPI_THREAD_FUNNELED or more");
+  int has_two_groups = 0;
+  MPI_Comm duplicate = MPI_COMM_NULL;
+  if (MPI_Comm_test_inter(communicator, &has_two_groups) != MPI_SUCCESS || has_two_groups != 0 ||
+      MPI_Comm_dup(communicator, &duplicate) != MPI_SUCCESS) {
+    refuse("the MPI communicator must be an intracommunicator that can be duplicated");
+  }
+  return duplicate;
+}
+
 }  // namespace
 
-// No call's status needs checking: a failure of MPI itself ends the job, with MPI's message.
-Communicator::Communicator(MPI_Comm communicator) {
-  MPI_Comm_dup(communicator, &own_);
+// From here on no call's status needs checking: a failure of MPI itself ends the job, with MPI's message.
+Communicator::Communicator(MPI_Comm communicator) : own_(duplicate_of(communicator)) {
   MPI_Comm_set_errhandler(own_, MPI_ERRORS_ARE_FATAL);
   MPI_Comm_rank(own_, &placement_.rank);
   MPI_Comm_size(own_, &placement_.ranks);

@@ -1,5 +1,6 @@
 #include "mpi/world.hpp"
 
+#include <coexkit/errors.hpp>
 #include <coexkit/mpi/communicator.hpp>
 
 namespace coexkit::mpi {
@@ -9,6 +10,9 @@ struct Initialised {
   Initialised() {
     int provided = 0;
     MPI_Init_thread(nullptr, nullptr, MPI_THREAD_SERIALIZED, &provided);
+    if (provided >= MPI_THREAD_SERIALIZED) return;
+    MPI_Finalize();
+    throw Error("this MPI library does not grant MPI_THREAD_SERIALIZED; use one that was built with threads");
   }
   Initialised(const Initialised&) = delete;
   Initialised& operator=(const Initialised&) = delete;

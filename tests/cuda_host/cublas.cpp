@@ -82,7 +82,8 @@ bool everywhere(int /*i*/, int /*j*/) { return true; }
 using namespace cuda_host;
 
 const char* cublasGetStatusString(cublasStatus_t status) {
-  return std::array{"success", "invalid value", "not supported", "execution failed"}.at(status);
+  return std::array{"success", "invalid value", "not supported", "execution failed", "allocation failed"}.at(
+      status);
 }
 
 cublasStatus_t cublasCreate(cublasHandle_t* handle) {
@@ -91,6 +92,7 @@ cublasStatus_t cublasCreate(cublasHandle_t* handle) {
 }
 
 cublasStatus_t cublasDestroy(cublasHandle_t handle) {
+  if (!is_on_current_device(handle->stream)) fault("cuBLAS was shut down on another device");
   delete handle;
   return CUBLAS_STATUS_SUCCESS;
 }

@@ -11,6 +11,7 @@ cusolverStatus_t cusolverDnCreate(cusolverDnHandle_t* handle) {
 }
 
 cusolverStatus_t cusolverDnDestroy(cusolverDnHandle_t handle) {
+  if (!is_on_current_device(handle->stream)) fault("cuSOLVER was shut down on another device");
   delete handle;
   return CUSOLVER_STATUS_SUCCESS;
 }
@@ -38,8 +39,8 @@ cusolverStatus_t cusolverDnXsyevd_bufferSize(cusolverDnHandle_t handle, cusolver
   const bool in_double = a_type == CUDA_R_64F && w_type == a_type && compute == a_type;
   if (n < 0 || lda < n || lda < 1 || !in_double || !is_on_current_device(handle->stream))
     return CUSOLVER_STATUS_INVALID_VALUE;
-  // What LAPACK's dsyevd takes on the host; a card's amount is not documented.
-  *device_bytes = sizeof(double) * (2 * n * n + 6 * n + 1);
+  // What LAPACK's dsyevd takes on the host, and more: a card's amount is not documented.
+  *device_bytes = sizeof(double) * (2 * n * n + 6 * n + 1) + (1 << 20);
   *host_bytes = sizeof(int) * (5 * n + 3);
   return CUSOLVER_STATUS_SUCCESS;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
@@ -41,6 +42,7 @@ struct Traffic {
   std::atomic<std::int64_t> waits;
   std::atomic<std::int64_t> bytes_up;
   std::atomic<std::int64_t> bytes_down;
+  std::array<std::atomic<std::int64_t>, kDevices> selections;  ///< The first of a device starts it.
 };
 
 Traffic& traffic();

@@ -145,4 +145,7 @@ cudaError_t cudaMallocFromPoolAsync(void** data, std::size_t bytes, cudaMemPool_
   return cudaMalloc(data, bytes);
 }
 
-cudaError_t cudaFreeAsync(void* data, cudaStream_t /*stream*/) { return cudaFree(data); }
+cudaError_t cudaFreeAsync(void* data, cudaStream_t stream) {
+  if (!is_on_current_device(stream)) fault("memory was freed on another device");
+  return cudaFree(data);
+}

@@ -1,3 +1,4 @@
+#include <cuda.h>
 #include <cuda_runtime.h>
 
 #include <array>
@@ -7,11 +8,22 @@
 
 #include "cuda_host/emulator.hpp"
 
+struct CUctx_st {
+  int device;
+};
+
 namespace cuda_host {
 namespace {
 
 thread_local cudaError_t last_error = cudaSuccess;
-thread_local int selected_device = 0;
+constexpr std::array<CUctx_st, kDevices> kContexts{{{0}, {1}}};
+thread_local CUcontext current_context = nullptr;
+
+// A thread that has chosen no device gets the first.
+int selected_device() {
+  if (current_context == nullptr) cudaSetDevice(0);
+  return current_context->device;
+}
 
 bool exists(int device) { return device >= 0 && device < kDevices; }
 
@@ -35,7 +47,7 @@ void fault(const std::string& message) {
 cudaError_t fail(cudaError_t error) { return last_error = error; }
 
 // The default stream would not wait for the backend's own, so it counts as a wrong one.
-bool is_on_current_device(cudaStream_t stream) { return stream != nullptr && stream->device == selected_device; }
+bool is_on_current_device(cudaStream_t stream) { return stream != nullptr && stream->device == selected_device(); }
 
 }  // namespace cuda_host
 
@@ -56,14 +68,25 @@ cudaError_t cudaGetDeviceCount(int* count) {
 }
 
 cudaError_t cudaGetDevice(int* device) {
-  *device = selected_device;
+  *device = selected_device();
   return cudaSuccess;
 }
 
 cudaError_t cudaSetDevice(int device) {
   if (!exists(device)) return fail(cudaErrorInvalidDevice);
-  selected_device = device;
+  current_context = &kContexts.at(device);
+  ++traffic().selections.at(device);
   return cudaSuccess;
+}
+
+CUresult cuCtxGetCurrent(CUcontext* context) {
+  *context = current_context;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuCtxSetCurrent(CUcontext context) {
+  current_context = context;
+  return CUDA_SUCCESS;
 }
 
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int device) {
@@ -74,7 +97,7 @@ cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int device) {
 }
 
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned /*flags*/) {
-  *stream = new CUstream_st{selected_device};
+  *stream = new CUstream_st{selected_device()};
   return cudaSuccess;
 }
 

@@ -1,3 +1,5 @@
+#include <thread>
+
 #include <coexkit/ranks.hpp>
 
 #include "support/files.hpp"
@@ -23,6 +25,17 @@ TEST(SeveralDevices, GiveTheResultOfOne) {
     EXPECT_EQ(in_full(egonet(first, study.comparison, study.interactions, {}, search, on_both)),
               in_full(egonet(cpu, study.comparison, study.interactions, {}, search)));
   }
+}
+
+TEST(SeveralDevices, UsingOneStartsNoOther) {
+  const Study study({.genes = 45, .size_a = 5, .samples = 13});
+  const std::int64_t before = cuda_host::traffic().selections[0];
+  // A new thread has no device of its own.
+  std::jthread([&] {
+    Context second = cuda_host_context({.device = Device::cuda, .gpu = 1});
+    EXPECT_EQ(correlate(second, study.comparison.expression.values.view()).size(), 45);
+  }).join();
+  EXPECT_EQ(cuda_host::traffic().selections[0], before);
 }
 
 TEST(SeveralDevices, AFailureOnOneStopsAll) {

@@ -10,11 +10,12 @@ namespace coexkit::mpi {
 
 /// The ranks of an MPI communicator. It works on a duplicate, so the caller's own messages are safe.
 ///
-/// MPI must be initialised with MPI_THREAD_FUNNELED, or with MPI_THREAD_SERIALIZED if a rank drives several
-/// devices. Making one and destroying it are collective, and must come before MPI_Finalize. A rank that waits
-/// sleeps.
+/// MPI must grant MPI_THREAD_FUNNELED, for use on the thread that initialised it, or MPI_THREAD_SERIALIZED if a
+/// rank drives several devices. Making one and destroying it are collective, and must come before MPI_Finalize. A
+/// rank that waits sleeps.
 class Communicator : public Ranks {
  public:
+  /// @throws InvalidArgument for an intercommunicator, or if MPI allows no threads.
   explicit Communicator(MPI_Comm communicator);
   Communicator(const Communicator&) = delete;
   Communicator& operator=(const Communicator&) = delete;

@@ -4,7 +4,7 @@
 
 // The part of cuSOLVER that cuda/ uses. See emulator.hpp.
 // NOLINTBEGIN: these names are NVIDIA's.
-enum cusolverStatus_t { CUSOLVER_STATUS_SUCCESS, CUSOLVER_STATUS_INVALID_VALUE = 3 };
+enum cusolverStatus_t { CUSOLVER_STATUS_SUCCESS, CUSOLVER_STATUS_ALLOC_FAILED = 2, CUSOLVER_STATUS_INVALID_VALUE };
 enum cusolverEigMode_t { CUSOLVER_EIG_MODE_VECTOR = 1 };
 
 struct cusolverDnContext {
