@@ -4,7 +4,8 @@
 #include "io/gene_names.hpp"
 #include "io/geo.hpp"
 #include "io/parse.hpp"
-#include "io/sample_files.hpp"
+#include "io/sample_file.hpp"
+#include "io/sample_folder.hpp"
 #include "prepare/rows.hpp"
 
 namespace coexkit::io {
@@ -70,7 +71,7 @@ Loaded<Expression> read_expression_folder(const std::filesystem::path& folder, c
   if (const auto matrix = matrix_in_folder(folder))
     return parse_expression(read_bytes(*matrix, allowance.largest_file()), options, allowance);
   if (options.transpose) refuse("{} has a file per sample, so there is nothing to --transpose", folder.string());
-  auto [matrix, source] = read_sample_files(folder, options, allowance);
+  auto [matrix, source] = read_sample_folder(folder, options, allowance);
   return with_checked_names(std::move(matrix), std::move(source), options);
 }
 
