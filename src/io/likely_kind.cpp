@@ -1,10 +1,11 @@
 #include <algorithm>
+#include <ranges>
 #include <set>
 
 #include "io/gct.hpp"
 #include "io/geo.hpp"
 #include "io/headings.hpp"
-#include "io/numbers.hpp"
+#include "io/network_layout.hpp"
 #include "io/parse.hpp"
 
 namespace coexkit::io {
@@ -16,7 +17,7 @@ constexpr std::size_t kRowsThatTellTheKind = 1000;
 bool columns_share_names(const Table& table) {
   std::set<std::string> firsts;
   std::set<std::string> seconds;
-  for (const Row& row : table.rows().first(std::min(table.rows().size(), kRowsThatTellTheKind))) {
+  for (const Row& row : table.rows() | std::views::take(kRowsThatTellTheKind)) {
     Cells cells(row.text, table.delimiter());
     firsts.insert(cells.take());
     seconds.insert(cells.take());

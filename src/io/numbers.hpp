@@ -38,4 +38,7 @@ std::optional<double> parse_number(std::string_view cell, DecimalMark mark);
 /// Under either decimal mark.
 bool is_number(std::string_view cell);
 
+/// Neither a number nor a gap.
+inline bool is_text(std::string_view cell) { return !is_missing(cell) && !is_number(cell); }
+
 }  // namespace coexkit::io

@@ -21,9 +21,6 @@ Interactions parse_interactions(Table& table, const InteractionOptions& options)
 std::vector<Probe> probes_in(TextTable table);
 GeneGroups gene_groups_in(const TextTable& table, std::string_view column);
 
-/// Does a row near the top name both ends of an edge?
-bool has_edge_header(const Table& table);
-
 FileKind likely_kind(const Table& table);
 
 }  // namespace coexkit::io

@@ -8,9 +8,8 @@ namespace {
 
 // As a matrix's sample names do.
 bool heads_values(const std::vector<std::string>& first, const std::vector<std::string>& second) {
-  const auto is_word = [](const std::string& cell) { return !is_missing(cell) && !is_number(cell); };
   return second.size() > 1 && is_number(second.back()) &&
-         (first.size() + 1 == second.size() || is_word(first.back()));
+         (first.size() + 1 == second.size() || is_text(first.back()));
 }
 
 }  // namespace
