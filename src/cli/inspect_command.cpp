@@ -28,9 +28,7 @@ class Findings {
   void record(const Json& fields) { fields_.update(fields); }
 
   [[nodiscard]] std::string lines() const { return lines_; }
-  [[nodiscard]] std::string json() const {
-    return fields_.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
-  }
+  [[nodiscard]] std::string json() const { return io::as_lines(fields_); }
 
  private:
   std::string lines_;

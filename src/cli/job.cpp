@@ -151,11 +151,7 @@ void Job::say(std::string_view line) {
 void Job::report(const std::function<io::Report(io::ReportOptions&)>& make) {
   if (options_.no_report) return;
   io::ReportOptions options{report_settings(invocation_.options), sources_, warnings_};
-  for (const auto& [name, bytes] : make(options).files) {
-    io::OutputFile out(file(name));
-    out.write(bytes);
-    out.close();
-  }
+  for (const auto& [name, bytes] : make(options).files) io::write_file(file(name), bytes);
   has_report_ = true;
 }
 

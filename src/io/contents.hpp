@@ -13,7 +13,7 @@
 namespace coexkit::io {
 
 /// Some names, for one cell.
-std::string listed(Names names, std::span<const Index> places);
+std::string comma_separated(Names names, std::span<const Index> places);
 
 Contents dropped_table(const Preparation& preparation, Names genes);
 Contents differences_table(std::span<const GroupDifferences> groups, Names genes);

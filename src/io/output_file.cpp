@@ -32,4 +32,10 @@ void OutputFile::fail() const {
   throw Error("cannot write " + path_.string() + ": " + cause);
 }
 
+void write_file(std::filesystem::path path, std::string_view text) {
+  OutputFile file(std::move(path));
+  file.write(text);
+  file.close();
+}
+
 }  // namespace coexkit::io

@@ -28,5 +28,8 @@ class OutputFile {
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
 };
 
+/// The same, for a file whose text is at hand.
+void write_file(std::filesystem::path path, std::string_view text);
+
 }  // namespace coexkit::io
 #pragma GCC visibility pop

@@ -97,6 +97,8 @@ void remove_with_emptied_folders(const fs::path& folder, const fs::path& name) {
 
 }  // namespace
 
+std::string as_lines(const Json& json) { return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n'; }
+
 OutputFolder::OutputFolder(fs::path folder, std::string command, std::vector<std::string> names,
                            std::vector<fs::path> inputs)
     : folder_(std::move(folder)), command_(std::move(command)), inputs_(std::move(inputs)) {
@@ -184,11 +186,10 @@ void OutputFolder::commit(Json summary) {
     }
   }
 
-  OutputFile out(file(kSummary));
+  const fs::path summary_file = file(kSummary);  // Before the list is taken, since it lists itself.
   summary["files"] = written_;
   summary[kRecords] = records;
-  out.write(summary.dump(2, ' ', false, Json::error_handler_t::replace) + '\n');
-  out.close();
+  write_file(summary_file, as_lines(summary));
 
   // All that can fail for want of room or of a free name comes before the first change.
   for (const std::string& name : written_) check_free(name, earlier);

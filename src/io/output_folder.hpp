@@ -12,6 +12,9 @@ namespace coexkit::io {
 
 using Json = nlohmann::ordered_json;
 
+/// Indented. Bytes that are not UTF-8, as a path may have, are replaced.
+std::string as_lines(const Json& json);
+
 class FolderLock;
 
 /// A folder of results that changes only when a run has succeeded.

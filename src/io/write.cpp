@@ -1,5 +1,6 @@
 #include <coexkit/io/write.hpp>
 
+#include "core/lists.hpp"
 #include "io/contents.hpp"
 
 namespace coexkit::io {
@@ -11,7 +12,7 @@ template <class Values>
 void write_grid(Context& context, const Path& path, const Values& values, Names rows, Names columns,
                 const char* corner = "gene") {
   std::vector<std::string> header{corner};
-  header.insert(header.end(), columns.begin(), columns.end());
+  header.append_range(columns);
   const auto format = [&](Index i, Rows& out) {
     out.add(rows[i]);
     for (Index j = 0; j < std::ssize(columns); ++j) out.add(values(i, j));
@@ -112,9 +113,8 @@ void write_truth(Context& context, const Path& path, const Simulation& simulatio
 
 void write_text_table(Context& context, const Path& path, const TextTable& table) {
   const auto format = [&](Index i, Rows& out) {
-    const std::span cells = table.rows[i];
-    for (const std::string& cell : cells.first(cells.size() - 1)) out.add(cell);
-    out.finish(cells.back());
+    for (const std::string& cell : table.rows[i]) out.add(cell);
+    out.finish();
   };
   write_table(context, path, table.columns, {std::ssize(table.rows), format});
 }
@@ -129,10 +129,7 @@ void write_interactions(Context& context, const Path& path, const Interactions& 
 
 std::vector<std::string> analysed_names(const Preparation& preparation, Names genes) {
   check_name_count(genes, std::ssize(preparation.genes) + std::ssize(preparation.dropped));
-  std::vector<std::string> names;
-  names.reserve(preparation.genes.size());
-  for (const Index gene : preparation.genes) names.push_back(genes[gene]);
-  return names;
+  return picked(genes, preparation.genes);
 }
 
 }  // namespace coexkit::io

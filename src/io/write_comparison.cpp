@@ -13,7 +13,7 @@ using Path = std::filesystem::path;
 
 }  // namespace
 
-std::string listed(Names names, std::span<const Index> places) {
+std::string comma_separated(Names names, std::span<const Index> places) {
   return fmt::to_string(fmt::join(picked(names, places), ","));
 }
 
@@ -72,7 +72,7 @@ Contents enrichment_table(const Enrichment& enrichment) {
     const SetOverlap& overlap = list.overlaps[k % sets];
     const UsedSet& set = enrichment.sets[overlap.set];
     out.finish(list.name, list.size, set.name, std::ssize(set.genes), std::ssize(overlap.genes), overlap.fold,
-               overlap.p, overlap.q, listed(enrichment.universe, overlap.genes));
+               overlap.p, overlap.q, comma_separated(enrichment.universe, overlap.genes));
   };
   return {{"list", "list_size", "set", "size", "overlap", "fold", "p", "q", "genes"},
           {sets * std::ssize(enrichment.lists), format}};
@@ -89,7 +89,7 @@ void write_ego_modules(Context& context, const Path& path, const EgonetResult& r
     const EgoModule& module = result.modules[k];
     const ModulePathway pathway = module.pathway.value_or(ModulePathway{"NA", kNan});
     out.finish(genes[module.genes.front()], std::ssize(module.genes), module.growth.back().auc,
-               module.growth.back().loss, module.p_family, module.significant, listed(genes, module.genes),
+               module.growth.back().loss, module.p_family, module.significant, comma_separated(genes, module.genes),
                module.ego_z, module.p_fixed, module.q_fixed, pathway.name, pathway.auc,
                module.same_as ? genes[result.modules[*module.same_as].genes.front()] : "NA");
   };

@@ -82,9 +82,8 @@ void write_cuts(Context& context, const Path& path, const Cuts& cuts) {
 }
 
 void write_left_out(Context& context, const Path& path, std::span<const LeftOut> patients) {
-  write_table(context, path, {"sample", "reason"}, {std::ssize(patients), [&](Index i, Rows& out) {
-                                                      out.finish(patients[i].patient, patients[i].reason);
-                                                    }});
+  const auto format = [&](Index i, Rows& out) { out.finish(patients[i].patient, patients[i].reason); };
+  write_table(context, path, {"sample", "reason"}, {std::ssize(patients), format});
 }
 
 void write_modules(Context& context, const Path& path, std::span<const View> views, const FuseResult& fused) {
@@ -99,7 +98,7 @@ void write_modules(Context& context, const Path& path, std::span<const View> vie
 
 void write_eigengenes(Context& context, const Path& path, std::span<const View> views, const FuseResult& fused) {
   std::vector<std::string> header{"module", "size", "variance_explained"};
-  header.insert(header.end(), fused.patients.begin(), fused.patients.end());
+  header.append_range(fused.patients);
   write_views(context, path, views, [&](std::size_t k) {
     const auto format = [&, k](Index place, Rows& out) {
       const EigengeneModule& module = fused.views[k].modules[place];

@@ -12,8 +12,8 @@ namespace {
 
 using Path = std::filesystem::path;
 
-std::string name_of(const StudyResult& study, const UnitSummary& unit) {
-  return fmt::format("{} {}", io::name_of(study.unit), unit.number);
+std::string set_name(const StudyResult& study, const UnitSummary& unit) {
+  return fmt::format("{} {}", name_of(study.unit), unit.number);
 }
 
 // A unit or a control.
@@ -27,7 +27,7 @@ std::vector<SeparatingSet> separating_sets(const StudyResult& study) {
   const GroupStudy& groups = study.groups.value();
   std::vector<SeparatingSet> sets;
   for (const auto& [unit, contrast] : std::views::zip(study.units, groups.units)) {
-    if (contrast.separation) sets.emplace_back(name_of(study, unit), std::ssize(unit.genes), *contrast.separation);
+    if (contrast.separation) sets.emplace_back(set_name(study, unit), std::ssize(unit.genes), *contrast.separation);
   }
   for (const auto& [name, control] : {std::pair("differential", &groups.differential), {"q3", &groups.q3}}) {
     if (control->separation) sets.emplace_back(name, std::ssize(control->genes), *control->separation);
@@ -43,10 +43,6 @@ void add_overlap_scores(Rows& out, Unit kind, const Matrix<double>& overlap, Ind
   }
 }
 
-void add_test(Rows& out, const RandomSetTest& test) {
-  out.add(test.value, test.random_mean, test.z, test.p, test.q, test.significant);
-}
-
 }  // namespace
 
 void write_units(Context& context, const Path& path, const StudyResult& study, Names genes) {
@@ -59,7 +55,7 @@ void write_units(Context& context, const Path& path, const StudyResult& study, N
     } else {
       out.add(kNan, kNan);
     }
-    out.finish(listed(genes, unit.hubs));
+    out.finish(comma_separated(genes, unit.hubs));
   };
   write_table(context, path,
               {"kind", "unit", "size", "inner_score", "mean_expression", "differential_genes", "q3_genes", "hubs"},
@@ -126,7 +122,7 @@ void write_levels(Context& context, const Path& path, const StudyResult& study) 
   const GroupStudy& groups = study.groups.value();
   const auto format = [&](Index k, Rows& out) {
     const UnitLevel& level = groups.units[k].level;
-    out.finish(name_of(study, study.units[k]), std::ssize(study.units[k].genes), level.mean_a, level.mean_b,
+    out.finish(set_name(study, study.units[k]), std::ssize(study.units[k].genes), level.mean_a, level.mean_b,
                level.auc, level.p, level.q, level.significant);
   };
   write_table(context, path, {"set", "size", "mean_a", "mean_b", "auc", "p", "q", "significant"},
@@ -138,7 +134,7 @@ void write_sample_levels(Context& context, const Path& path, const StudyResult& 
   const GroupStudy& groups = study.groups.value();
   std::vector<std::string> header{"sample", "group"};
   if (groups.overlay) header.emplace_back("overlay");
-  for (const UnitSummary& unit : study.units) header.push_back(name_of(study, unit));
+  for (const UnitSummary& unit : study.units) header.push_back(set_name(study, unit));
   const auto format = [&](Index s, Rows& out) {
     out.add(samples[groups.samples[s]], groups.levels[groups.design.labels[s]]);
     if (groups.overlay) out.add(groups.overlay->values[s].empty() ? "NA" : groups.overlay->values[s]);
@@ -192,56 +188,6 @@ void write_controls(Context& context, const Path& path, const GroupStudy& groups
                std::ranges::binary_search(groups.q3.genes, gene));
   };
   write_table(context, path, {"gene", "differential", "q3"}, {std::ssize(genes), format});
-}
-
-void write_unit_overlaps(Context& context, const Path& path, const CohortComparison& comparison) {
-  const auto format = [&](Index k, Rows& out) {
-    const auto& [first, second, genes, row_share, jaccard, fold, p, q] = comparison.overlaps[k];
-    out.finish(first, second, genes, row_share, jaccard, fold, p, q);
-  };
-  write_table(context, path, {"first", "second", "genes", "row_share", "jaccard", "fold", "p", "q"},
-              {std::ssize(comparison.overlaps), format});
-}
-
-void write_unit_fates(Context& context, const Path& path, const CohortComparison& comparison) {
-  std::vector<std::string> header{"cohort",     "unit",    "size",    "shared",
-                                  "best_match", "jaccard", "match_q", "own_correlation"};
-  for (const std::string_view test : {"density", "preservation"}) {
-    for (const std::string_view figure : {"", "_random", "_z", "_p", "_q", "_significant"})
-      header.push_back(fmt::format("{}{}", test, figure));
-  }
-  const auto format = [&](Index cohort, Rows& out) {
-    for (const UnitFate& unit : comparison.cohorts[cohort].units) {
-      out.add(cohort + 1, unit.number, unit.size, unit.shared);
-      if (unit.best_match) {
-        const UnitOverlap& match = comparison.overlaps[*unit.best_match];
-        out.add(cohort == 0 ? match.second : match.first, match.jaccard, match.q);
-      } else {
-        out.add(kNan, kNan, kNan);
-      }
-      out.add(unit.own_correlation);
-      add_test(out, unit.density);
-      add_test(out, unit.preservation);
-      out.finish();
-    }
-  };
-  write_table(context, path, header, {std::ssize(comparison.cohorts), format});
-}
-
-void write_compared_genes(Context& context, const Path& path, const CohortComparison& comparison,
-                          std::array<Names, 2> genes) {
-  for (const auto& [cohort, names] : std::views::zip(comparison.cohorts, genes))
-    check_name_count(names, std::ssize(cohort.found.cluster));
-  const auto format = [&](Index k, Rows& out) {
-    const ComparedCohort& cohort = comparison.cohorts[k];
-    std::vector<bool> is_shared(genes[k].size());
-    for (const Index gene : cohort.shared) is_shared[gene] = true;
-    for (const auto& [gene, name] : std::views::enumerate(genes[k]))
-      out.finish(k + 1, name, cohort.found.cluster[gene], cohort.found.module[gene], cohort.found.degree[gene],
-                 bool{is_shared[gene]});
-  };
-  write_table(context, path, {"cohort", "gene", "cluster", "module", "degree", "shared"},
-              {std::ssize(comparison.cohorts), format});
 }
 
 }  // namespace coexkit::io

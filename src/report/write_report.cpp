@@ -8,9 +8,7 @@ void write_report(const std::filesystem::path& folder, const Report& report) {
   for (const auto& [name, bytes] : report.files) {
     std::error_code shown_by_opening;
     std::filesystem::create_directories((folder / name).parent_path(), shown_by_opening);
-    OutputFile out(folder / name);
-    out.write(bytes);
-    out.close();
+    write_file(folder / name, bytes);
   }
 }
 
