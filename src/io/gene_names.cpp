@@ -112,7 +112,7 @@ void merge_repeats(Expression& matrix, Repeats rule, Source& source) {
   constexpr auto kOutcomes = std::to_array({"the row with the highest mean", "the sum", "the mean"});
   warn_of(source.warnings, names,
           fmt::format("genes that {} repeats, of which --repeats keeps {}", source.path.string(),
-                      kOutcomes.at(static_cast<std::size_t>(rule))));
+                      kOutcomes.at(std::to_underlying(rule))));
 
   for (const auto& [first, rows] : repeats) merge_rows(matrix.values, rows, rule);
   for (Index k = 0; k < std::ssize(kept); ++k) {

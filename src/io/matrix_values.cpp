@@ -1,6 +1,6 @@
 #include <algorithm>
-#include <limits>
 
+#include "core/arithmetic.hpp"
 #include "io/mark_finder.hpp"
 #include "io/matrix_layout.hpp"
 #include "io/numbers.hpp"
@@ -75,7 +75,7 @@ struct RowReader {
     const std::size_t length =
         character_of(mark) != table.delimiter() ? parse_leading_number(cells.rest(), mark, value) : 0;
     if (length > 0) return cells.skip_if_ends_at(length);
-    value = std::numeric_limits<double>::quiet_NaN();
+    value = kNan;
     return cells.rest().starts_with("NA") && cells.skip_if_ends_at(2);
   }
 

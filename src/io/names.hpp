@@ -3,6 +3,7 @@
 #include <array>
 #include <span>
 #include <string_view>
+#include <utility>
 
 #include <coexkit/differential.hpp>
 #include <coexkit/egonet.hpp>
@@ -59,7 +60,7 @@ concept Named = !kNames<Enum>.empty();
 
 template <Named Enum>
 constexpr std::string_view name_of(Enum value) {
-  return kNames<Enum>.at(static_cast<std::size_t>(value));
+  return kNames<Enum>.at(std::to_underlying(value));
 }
 
 }  // namespace coexkit::io

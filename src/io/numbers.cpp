@@ -5,8 +5,9 @@
 
 #include <algorithm>
 #include <array>
-#include <limits>
 #include <string>
+
+#include "core/arithmetic.hpp"
 
 namespace coexkit::io {
 namespace {
@@ -67,7 +68,7 @@ bool is_missing(std::string_view cell) {
 
 std::optional<double> parse_number(std::string_view cell, DecimalMark mark) {
   double value = 0;
-  if (is_missing(cell)) return std::numeric_limits<double>::quiet_NaN();
+  if (is_missing(cell)) return kNan;
   if (parse_leading_number(cell, mark, value) == cell.size()) return value;
 
   constexpr std::size_t kLongestTyped = 100;

@@ -34,8 +34,8 @@ std::optional<double> code_of(const std::string& cell) {
   constexpr auto kEvent =
       std::to_array<std::string_view>({"true", "t", "yes", "y", "dead", "deceased", "died", "death", "event"});
   const std::string text = lower_case(cell.substr(0, cell.find(':')));
-  if (std::ranges::count(kCensored, text) > 0) return 0;
-  if (std::ranges::count(kEvent, text) > 0) return 1;
+  if (std::ranges::contains(kCensored, text)) return 0;
+  if (std::ranges::contains(kEvent, text)) return 1;
   if (is_missing(text) || text == "unknown" || text == "not reported") return kNan;
   for (const DecimalMark mark : {DecimalMark::point, DecimalMark::comma}) {
     if (const auto code = parse_number(text, mark); code == 0 || code == 1 || code == 2) return code;
@@ -74,8 +74,8 @@ Outcomes outcomes_in(const TextTable& table, std::string_view time, std::string_
     }
     codes.push_back(*code);
   }
-  const bool counts_from_one = std::ranges::count(codes, 2) > 0;
-  if (counts_from_one && std::ranges::count(codes, 0) > 0)
+  const bool counts_from_one = std::ranges::contains(codes, 2);
+  if (counts_from_one && std::ranges::contains(codes, 0))
     refuse("column '{}' of {} has both 0 and 2, so it is unclear which codes are events; recode it as 0 and 1",
            event, table.name);
 

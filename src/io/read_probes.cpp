@@ -49,15 +49,15 @@ void add_genes(std::vector<Probe>& probes, const std::string& probe, std::string
 
 std::vector<Probe> probes_in(TextTable table) {
   const std::optional<Index> genes = gene_column(table);
-  const Index rows = first_column(table, is_probe_heading).value_or(0);
-  if (!genes || genes == rows) {
+  const Index names = first_column(table, is_probe_heading).value_or(0);
+  if (!genes || genes == names) {
     refuse("{} needs the columns 'probe' and 'gene'; its {} columns are {}", table.name, table.columns.size(),
            some_of(table.columns));
   }
   // A table of two columns may have no header. If it has one, that matches no probe.
-  if (table.columns.size() == 2 && !is_probe_heading(table.columns[rows])) table.rows.push_back(table.columns);
+  if (table.columns.size() == 2 && !is_probe_heading(table.columns[names])) table.rows.push_back(table.columns);
   std::vector<Probe> probes;
-  for (const std::vector<std::string>& row : table.rows) add_genes(probes, row[rows], row[*genes]);
+  for (const std::vector<std::string>& row : table.rows) add_genes(probes, row[names], row[*genes]);
   return probes;
 }
 

@@ -28,7 +28,7 @@ std::size_t end_of_row(std::string_view text, char newline) {
   if (text.starts_with('#') || text.starts_with('!')) return end;
   for (std::size_t quote = text.substr(0, end).find('"'); quote != kNowhere;) {
     std::size_t next = quote + 1;
-    if (quote == 0 || kDelimiters.substr(0, 3).find(text[quote - 1]) != kNowhere) {
+    if (quote == 0 || kDelimiters.substr(0, 3).contains(text[quote - 1])) {
       const std::size_t length = end_of_quoted(text.substr(quote));
       if (length == kNowhere) return kNowhere;
       next = quote + length;

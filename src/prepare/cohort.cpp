@@ -22,7 +22,6 @@ namespace {
 
 constexpr Index kFewestGenes = 2;
 constexpr Index kEnoughNonzeroSamples = 10;
-constexpr double kLargestPlausibleLog = 100;
 
 constexpr auto kReasons = std::to_array<std::pair<DropReason, std::string_view>>({
     {DropReason::missing, "having too many missing values"},
@@ -208,9 +207,8 @@ Preparation Cohort::describe(std::vector<Index> genes) const {
     if (!std::ranges::binary_search(result.genes, gene)) result.dropped.push_back({gene, DropReason::not_in_top});
   }
   std::ranges::sort(result.dropped, {}, &DroppedGene::gene);
-  for (const Index gene : result.genes) {
-    if (!compares_groups(procedure_) && procedure_ != Procedure::with_gaps)
-      result.gaps_filled += measurements_.census(gene).missing;
+  if (!compares_groups(procedure_) && procedure_ != Procedure::with_gaps) {
+    for (const Index gene : result.genes) result.gaps_filled += measurements_.census(gene).missing;
   }
 
   const auto warn_if_any = [&](Index count, std::string_view what) {
@@ -227,7 +225,7 @@ Preparation Cohort::describe(std::vector<Index> genes) const {
     result.warnings.emplace_back(
         "under 50 genes have no zero, so size factors are sample totals, not median ratios");
   }
-  if (measurements_.scale() == Scale::log2 && largest_value_ > kLargestPlausibleLog) {
+  if (measurements_.scale() == Scale::log2 && largest_value_ > kLargestLog) {
     result.warnings.push_back(
         fmt::format("values reach {}, which is too large for log2: check --scale", largest_value_));
   }

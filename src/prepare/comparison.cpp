@@ -19,7 +19,7 @@ constexpr Index kFewestCompared = 4;
 void restate_for_input(Preparation& preparation, const GeneRows& chosen) {
   preparation.genes = picked(chosen.rows, preparation.genes);
   for (DroppedGene& dropped : preparation.dropped) dropped.gene = chosen.rows[dropped.gene];
-  preparation.dropped.insert(preparation.dropped.end(), chosen.dropped.begin(), chosen.dropped.end());
+  preparation.dropped.append_range(chosen.dropped);
   std::ranges::sort(preparation.dropped, {}, &DroppedGene::gene);
 }
 
@@ -47,7 +47,7 @@ Comparison compare_groups(Context& context, const ExpressionView& expression, co
   Preparation preparation = cohort.describe(cohort.select(options.prepare.top));
   Expression prepared{cohort.transformed(preparation.genes), picked(kept.genes, preparation.genes), kept.samples};
   restate_for_input(preparation, chosen);
-  preparation.warnings.insert(preparation.warnings.begin(), grouping.warnings.begin(), grouping.warnings.end());
+  preparation.warnings.insert_range(preparation.warnings.begin(), grouping.warnings);
   return {std::move(prepared), std::move(grouping.design), std::move(grouping.levels), std::move(preparation)};
 }
 

@@ -8,6 +8,7 @@
 #include "core/refuse.hpp"
 #include "core/wording.hpp"
 #include "formulas/random.hpp"
+#include "prepare/levels.hpp"
 #include "prepare/sample_table.hpp"
 
 namespace coexkit {
@@ -17,12 +18,6 @@ using Cells = std::vector<std::string>;
 
 // More than this many groups is probably a number or a name.
 constexpr std::size_t kMostLevels = 100;
-
-Cells levels_in(const Cells& cells) {
-  std::set<std::string> distinct(cells.begin(), cells.end());
-  distinct.erase("");
-  return {distinct.begin(), distinct.end()};
-}
 
 std::vector<Index> numbered_by_name(const Cells& cells) {
   const Cells levels = levels_in(cells);

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <limits>
-#include <numeric>
 #include <unordered_set>
 
 #include "core/arithmetic.hpp"
@@ -16,7 +16,6 @@ namespace coexkit {
 namespace {
 
 constexpr Index kFewestSamples = 4;
-constexpr double kLargestLog = 100;
 constexpr double kCountLikeTotal = 1e6;
 
 std::string name_of(std::string_view kind, std::span<const std::string> names, Index place) {
@@ -159,7 +158,7 @@ void Measurements::make_count_like(std::span<const Index> genes, Total total) {
   undo_log();
   std::vector<double> sums = column_sums(workers_, values(), genes);
   if (total == Total::mean_sample) {
-    std::ranges::fill(sums, std::accumulate(sums.begin(), sums.end(), 0.0) / static_cast<double>(sums.size()));
+    std::ranges::fill(sums, std::ranges::fold_left(sums, 0.0, std::plus()) / static_cast<double>(sums.size()));
   }
   for (double& sum : sums) sum = sum > 0 ? kCountLikeTotal / sum : 0;
   change_values([&](double value, Index sample) { return value * sums[sample]; });

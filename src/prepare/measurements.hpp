@@ -14,6 +14,9 @@ namespace coexkit {
 /// Larger values could overflow when multiplied or summed.
 inline constexpr double kLargestValue = 1e100;
 
+/// Larger values are no logarithms. Percentages, which are best taken as they are, reach this.
+inline constexpr double kLargestLog = 100;
+
 /// @throws InvalidArgument unless every gene and every sample has a name of its own.
 void check_names(const ExpressionView& expression);
 

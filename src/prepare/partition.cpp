@@ -5,17 +5,15 @@
 
 #include <coexkit/partition.hpp>
 
-#include "core/lists.hpp"
 #include "core/refuse.hpp"
 #include "core/wording.hpp"
+#include "prepare/levels.hpp"
 
 namespace coexkit {
 
 Partition partition_of(std::string name, std::span<const std::string> cells) {
-  Partition partition{std::move(name), {cells.begin(), cells.end()}, {}};
-  std::vector<std::string>& levels = partition.levels;
-  std::erase(levels, "");
-  sort_and_deduplicate(levels);
+  Partition partition{std::move(name), levels_in({cells.begin(), cells.end()}), {}};
+  const std::vector<std::string>& levels = partition.levels;
   std::map<std::string, std::string_view> spellings;
   for (const std::string& level : levels) {
     if (const auto [known, is_new] =

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <set>
 
 #include "core/arithmetic.hpp"
@@ -121,7 +120,7 @@ std::vector<std::string> SampleTable::column(std::string_view heading) const {
 }
 
 std::vector<double> SampleTable::numbers(std::string_view what, std::span<const double> of_rows) const {
-  std::vector<double> values(samples_.size(), std::numeric_limits<double>::quiet_NaN());
+  std::vector<double> values(samples_.size(), kNan);
   for (std::size_t sample = 0; sample < samples_.size(); ++sample) {
     for (const Index row : rows_[sample]) {
       const double first = values[sample] = of_rows[rows_[sample].front()];

@@ -2,19 +2,20 @@
 
 #include <array>
 #include <cmath>
+#include <utility>
 
 #include <coexkit/survey.hpp>
 
 #include "core/refuse.hpp"
 #include "formulas/portable.hpp"
+#include "prepare/measurements.hpp"
 #include "runtime/runtime.hpp"
 
 namespace coexkit {
 namespace {
 
-// 2^40 is beyond any count or intensity. Percentages, which are best taken as they are, reach the second figure.
+// 2^40 is beyond any count or intensity.
 constexpr double kLargestLikelyLog = 40;
-constexpr double kLargestPossibleLog = 100;
 
 ValueCensus census_of_row(MatrixView<double> values, Index row) {
   // From here on every double is whole, and adding this rounds a smaller one.
@@ -26,7 +27,7 @@ ValueCensus census_of_row(MatrixView<double> values, Index row) {
     census.missing += std::isnan(value) ? 1 : 0;
     census.zeros += value == 0 ? 1 : 0;
     census.fractions += size < kWhole && size + kWhole - kWhole != size ? 1 : 0;
-    census.beyond_logs += value > kLargestPossibleLog ? 1 : 0;
+    census.beyond_logs += value > kLargestLog ? 1 : 0;
     census.least = formulas::lesser(census.least, value);
     census.most = formulas::greater(census.most, value);
   }
@@ -83,8 +84,8 @@ void check_scale(Context& context, const ExpressionView& expression) {
   const ValueCensus census = census_of_values(context.runtime().workers(), values);
   if (const char* fault = contradiction(census, values.rows() * values.cols(), expression.scale)) {
     refuse("--scale is {}, but the values run from {:g} to {:g} and {}; they look like --scale {}",
-           kNames.at(static_cast<std::size_t>(expression.scale)), census.least, census.most, fault,
-           kNames.at(static_cast<std::size_t>(census.likely_scale())));
+           kNames.at(std::to_underlying(expression.scale)), census.least, census.most, fault,
+           kNames.at(std::to_underlying(census.likely_scale())));
   }
 }
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <iterator>
-#include <numeric>
 
 #include "core/refuse.hpp"
 #include "formulas/elementary.hpp"
@@ -47,8 +46,8 @@ std::vector<double> upper_quartiles(const Workers& workers, const Measurements& 
 }
 
 void scale_to_unit_geometric_mean(std::vector<double>& factors) {
-  const double log_sum = std::accumulate(factors.begin(), factors.end(), 0.0,
-                                         [](double sum, double factor) { return sum + formulas::log2(factor); });
+  const double log_sum =
+      std::ranges::fold_left(factors, 0.0, [](double sum, double factor) { return sum + formulas::log2(factor); });
   const double mean = formulas::exp2(log_sum / static_cast<double>(factors.size()));
   for (double& factor : factors) factor /= mean;
 }

@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <cmath>
-#include <limits>
 
 #include <coexkit/survey.hpp>
 
@@ -26,7 +25,7 @@ struct Figures {
 // NaN for a gap, and for a value that no analysis would take.
 double as_log(double value, Scale scale) {
   const bool is_usable = std::abs(value) <= kLargestValue;
-  if (!is_usable) return std::numeric_limits<double>::quiet_NaN();
+  if (!is_usable) return kNan;
   return scale == Scale::log2 ? value : formulas::log2(std::max(value, 0.0) + 1);
 }
 
@@ -110,7 +109,7 @@ Survey survey(Context& context, MatrixView<double> values) {
   const ValueCensus census = census_of_values(workers, values);
   Survey result{census.likely_scale(), census.least,   census.most,
                 census.zeros,          census.missing, census.rows_with_gaps};
-  if (result.least > result.most) result.least = result.most = std::numeric_limits<double>::quiet_NaN();
+  if (result.least > result.most) result.least = result.most = kNan;
   if (values.cols() < kFewestToCompare) return result;
 
   const Figures figures = figures_of(workers, values, result.likely_scale);

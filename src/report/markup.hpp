@@ -42,7 +42,6 @@ class Markup {
 
   Markup& operator+=(const Markup& more) { return add_verbatim(more.text_); }
 
-  [[nodiscard]] bool empty() const { return text_.empty(); }
   [[nodiscard]] const std::string& text() const& { return text_; }
   [[nodiscard]] std::string text() && { return std::move(text_); }
 

@@ -76,7 +76,6 @@ void Canvas::path(std::span<const Spot> spots, std::size_t spots_per_line, const
   body_.add(R"(<path fill="none" stroke="#{:06x}" stroke-width="{}")", stroke.colour.rgb, stroke.width);
   if (stroke.dash != Dash::solid)
     body_.add(R"( stroke-dasharray="{}")", stroke.dash == Dash::dashed ? "6 4" : "2 3");
-  if (stroke.opacity < 1) body_.add(R"( stroke-opacity="{}")", stroke.opacity);
   body_.add(R"( d=")");
   for (std::size_t k = 0; k < spots.size(); ++k) {
     body_.add("{}{} {}", k % spots_per_line == 0 ? 'M' : ' ', px(spots[k].x), px(spots[k].y));

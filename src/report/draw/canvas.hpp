@@ -18,7 +18,6 @@ struct Stroke {
   Colour colour = kInk;
   double width = 1;
   Dash dash = Dash::solid;
-  double opacity = 1;
 };
 
 struct Marker {

@@ -1,5 +1,6 @@
 #include "report/draw/row_chart.hpp"
 
+#include "core/arithmetic.hpp"
 #include "report/phrases.hpp"
 
 namespace coexkit::report {
@@ -47,7 +48,7 @@ io::Rows numbers_of(const RowChart& chart) {
   numbers.finish(chart.note_title);
   for (const ChartRow& row : chart.rows) {
     numbers.add(row.group, row.name, row.value);
-    const Extent interval = row.interval.value_or(Extent{std::nan(""), std::nan("")});
+    const Extent interval = row.interval.value_or(Extent{kNan, kNan});
     if (has_intervals) numbers.add(interval.low, interval.high);
     numbers.finish(row.note);
   }

@@ -5,6 +5,7 @@
 
 #include "core/arithmetic.hpp"
 #include "core/lists.hpp"
+#include "prepare/levels.hpp"
 #include "report/draw/graph_picture.hpp"
 #include "report/workflows/common.hpp"
 #include "report/workflows/study.hpp"
@@ -22,7 +23,7 @@ Shape shape_of(Label label) { return label == kGroupA ? Shape::circle : Shape::t
 double number_in(std::string_view text) {
   double number = 0;
   const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
-  return error == std::errc() && end == text.end() ? number : std::nan("");
+  return error == std::errc() && end == text.end() ? number : kNan;
 }
 
 // A colour for each sample, or none if its value is unknown, and what explains them.
@@ -33,9 +34,7 @@ struct Colouring {
 };
 
 Colouring colouring_of(const Overlay& overlay) {
-  std::vector<std::string> levels = overlay.values;
-  std::erase(levels, "");
-  sort_and_deduplicate(levels);
+  std::vector<std::string> levels = levels_in(overlay.values);
   Colouring colouring{{}, {overlay.column}};
   if (std::ssize(levels) > kPaletteSize &&
       std::ranges::all_of(levels, [](const auto& text) { return std::isfinite(number_in(text)); })) {

@@ -2,6 +2,7 @@
 #include <map>
 #include <ranges>
 
+#include "core/arithmetic.hpp"
 #include "report/workflows/common.hpp"
 #include "report/workflows/study.hpp"
 
@@ -101,7 +102,7 @@ void add_sweep(Page& page, const SweepResult& sweep) {
                "Chosen"});
   for (const auto [k, setting] : std::views::enumerate(sweep.settings)) {
     table.finish(setting.cutoff, setting.steps, setting.edges,
-                 setting.chance_edges ? static_cast<double>(*setting.chance_edges) : std::nan(""), setting.isolated,
+                 setting.chance_edges ? static_cast<double>(*setting.chance_edges) : kNan, setting.isolated,
                  setting.passes, setting.total_score, setting.size_sd, sweep.chosen == k);
   }
   page.table("Settings of the sweep", {}, table);
