@@ -10,7 +10,6 @@ namespace coexkit::report {
 namespace {
 
 constexpr Index kMostCrossedUnits = 15;
-constexpr Index kMostComparedRows = 30;
 
 using CohortNames = std::array<std::string, 2>;
 
@@ -46,7 +45,7 @@ void add_test_chart(Page& page, Caption caption, std::string axis, Unit kind, st
                     RandomSetTest UnitFate::* test) {
   RowChart chart{
       .x = Axis{std::move(axis)}, .guide = 0, .width = 300, .note_title = "q", .interval_stroke = Stroke{kGrey, 2}};
-  for (const UnitFate& unit : units | std::views::take(kMostComparedRows)) {
+  for (const UnitFate& unit : units | std::views::take(kMostChartedUnits)) {
     const RandomSetTest& own = unit.*test;
     chart.rows.push_back(
         {"", unit_name(kind, unit.number), own.value, Marker{kBlue, Shape::circle, 4.5, !own.significant},

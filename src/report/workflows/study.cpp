@@ -64,7 +64,7 @@ void add_network_findings(Page& page, const ShownStudy& study) {
 void add_unit_table(Page& page, const ShownStudy& study) {
   const StudyResult& result = study.result;
   const bool of_modules = result.unit == Unit::module;
-  std::vector<Column> columns{of_modules ? "Module" : "Cluster", "Genes"};
+  std::vector<Column> columns{heading_of(result.unit), "Genes"};
   if (of_modules) columns.insert(columns.end(), {"Cluster", {"Mean r", "Over all pairs of its genes"}});
   columns.insert(columns.end(), {{"Inner score", "The mean overlap of its genes' neighbourhoods, from 0 to 1"},
                                  "Mean expression",
@@ -88,6 +88,23 @@ void add_unit_table(Page& page, const ShownStudy& study) {
                           "5 genes and a mean correlation of at least 0.2.")
                  : markup("The gene tree is cut into these."),
              table);
+}
+
+void describe_design(Page& page, const Contrast& contrast) {
+  std::vector<std::string> kept;
+  for (const auto& [column, value] : contrast.subset) kept.push_back(fmt::format("{} = {}", column, value));
+  if (!kept.empty()) page.method("Only samples with {} were compared.", listed(kept, kept.size()));
+  if (contrast.strata) page.method("Every test was stratified by {}.", *contrast.strata);
+  if (contrast.pairs) page.method("Samples were paired by {} in every test.", *contrast.pairs);
+}
+
+void add_groups(Page& page, const ShownStudy& study, const GroupStudy& groups) {
+  if (study.real_units().empty()) return;
+  page.method("The groups {} of {} were then compared; they played no part in finding the {}s.",
+              describe_groups(groups.levels, groups.design), groups.column, study.noun());
+  if (const auto& contrast = study.method.contrast) describe_design(page, *contrast);
+  add_level_section(page, study, groups);
+  add_separation_section(page, study, groups);
 }
 
 void add_pathways(Page& page, const ShownStudy& study, const UnitEnrichment& tested) {
@@ -148,8 +165,7 @@ void add_gene_tables(Page& page, const ShownStudy& study) {
 }  // namespace
 
 std::string unit_name(Unit unit, Index number) {
-  return number == 0 ? fmt::format("No {}", io::name_of(unit))
-                     : fmt::format("{} {}", unit == Unit::module ? "Module" : "Cluster", number);
+  return number == 0 ? fmt::format("No {}", io::name_of(unit)) : fmt::format("{} {}", heading_of(unit), number);
 }
 
 void describe_modules(Page& page, const ModulesResult& found, const ModulesOptions& method, int steps) {
@@ -182,6 +198,11 @@ std::string_view ShownStudy::noun() const { return io::name_of(result.unit); }
 std::string ShownStudy::name_with_hubs(const UnitSummary& unit) const {
   return fmt::format("{} {}{}", noun(), unit.number,
                      unit.hubs.empty() ? "" : fmt::format(" (around {})", listed(hubs_of(*this, unit, 3))));
+}
+
+std::string ShownStudy::note_on_genes(Index place) const {
+  const std::string top = result.enrichment ? top_pathway(result.enrichment->excess, place, kUsualAlpha) : "";
+  return top.empty() ? "" : fmt::format(" Its genes are rich in {}.", top);
 }
 
 Marker ShownStudy::marker(Index number, double radius) {
@@ -222,7 +243,7 @@ coexkit::io::Report coexkit::io::modules_report(Context& context, const Expressi
   page.section(result.unit == Unit::module ? "Modules" : "Clusters");
   add_unit_table(page, study);
   add_gene_figures(page, study);
-  if (result.groups) add_group_sections(page, study, *result.groups);
+  if (result.groups) add_groups(page, study, *result.groups);
   if (result.enrichment) add_pathways(page, study, *result.enrichment);
   add_setting_figures(page, study);
   add_gene_tables(page, study);

@@ -152,7 +152,7 @@ void add_embedding(Page& page, const ShownStudy& study, const GeneEmbedding& emb
 
 void add_scores(Page& page, const ShownStudy& study, const Matrix<double>& scores) {
   std::vector<Index> numbers;
-  HeatmapSide side{study.result.unit == Unit::module ? "Module" : "Cluster"};
+  HeatmapSide side{heading_of(study.result.unit)};
   for (const UnitSummary& unit : study.result.units | std::views::take(kMostScoredUnits)) {
     numbers.push_back(unit.number);
     side.names.push_back(unit.number == 0 ? "none" : std::to_string(unit.number));

@@ -102,7 +102,7 @@ void add_sample_networks(Page& page, const ShownStudy& study, const GroupStudy& 
   for (const auto [rank, place] : std::views::enumerate(places)) {
     if (rank == kUnfoldedNetworks) page.begin_fold(markup("The other sample networks, by falling separation"));
     const Separation& separation = groups.units[place].separation.value();
-    const std::string name = study.name(study.result.units[place].number);
+    const std::string name = study.name_at(place);
     GraphPicture picture = blank;
     picture.graph = graph_of(study, groups, separation.network, shown);
     const std::vector<Index> degrees = separation.network.degrees();
