@@ -5,14 +5,12 @@
 #include "core/lists.hpp"
 #include "report/workflows/common.hpp"
 #include "report/workflows/stratify_genes.hpp"
+#include "report/workflows/stratify_heatmaps.hpp"
 #include "report/workflows/survival.hpp"
-#include "stats/quantile.hpp"
 #include "stratify/stability.hpp"
 
 namespace coexkit::report {
 namespace {
-
-constexpr Index kMostEigengenes = 60;
 
 std::string_view level_of(const Partition& partition, Index label) {
   return label > 0 ? std::string_view(partition.levels[label - 1]) : "unknown";
@@ -22,16 +20,13 @@ class StratifyReport {
  public:
   StratifyReport(Page& page, std::span<const View> views, const StratifyResult& result,
                  const StratifyOptions& method)
-      : page_(page), views_(views), result_(result), method_(method), patients_(std::ssize(result.fused.patients)) {
+      : page_(page),
+        views_(views),
+        result_(result),
+        method_(method),
+        patients_(std::ssize(result.fused.patients)),
+        heatmaps_(result) {
     for (const Partition& partition : result.partitions) partition_names_.push_back(partition.name);
-    std::vector<Index> order = all_indices(patients_);
-    const auto sort_by = [&](const Partition& partition) {
-      std::ranges::stable_sort(order, {}, [&](Index patient) { return partition.labels[patient]; });
-    };
-    if (result.molecular) sort_by(*result.molecular);
-    std::ranges::for_each(result.partitions | std::views::reverse, sort_by);
-    sort_by(result.groups);
-    columns_ = thinned(order);
   }
 
   void write() {
@@ -43,7 +38,7 @@ class StratifyReport {
     if (result_.molecular) {
       describe_grouping();
       add_cuts();
-      add_similarity();
+      heatmaps_.add_similarity(page_);
     }
     add_patient_table();
     if (!result_.survival.empty()) add_survival();
@@ -231,33 +226,6 @@ class StratifyReport {
         std::move(chart));
   }
 
-  [[nodiscard]] std::vector<Band> bands() const {
-    std::vector<Band> bands{{{"Group", result_.groups.levels, picked(result_.groups.labels, columns_)}}};
-    for (const auto& [name, levels, labels] : result_.partitions)
-      bands.push_back({{name, levels, picked(labels, columns_)}, Palette::given});
-    return bands;
-  }
-
-  [[nodiscard]] HeatmapSide patient_side() const {
-    return {"Patients, by group", picked(result_.fused.patients, columns_)};
-  }
-
-  void add_similarity() {
-    const Index shown = std::ssize(columns_);
-    Matrix<double> values(shown, shown);
-    std::vector<double> pairs;
-    for (Index i = 0; i < shown; ++i) {
-      for (Index j = 0; j < shown; ++j) values(i, j) = result_.fused.similarity(columns_[i], columns_[j]);
-      pairs.append_range(values.row(i).first(i));
-    }
-    const ColourScale scale{.title = "Similarity", .high = quantile(pairs, 0.98)};
-    page_.figure({"similarity", "Molecular similarity of patients",
-                  markup("Dark blocks on the diagonal are groups whose patients resemble each other. The top 2% of "
-                         "values share the darkest colour.{}",
-                         note_thinning(shown, patients_, "patient"))},
-                 Heatmap{std::move(values), scale, patient_side(), patient_side(), 440, 440, bands()});
-  }
-
   void add_patient_table() {
     std::vector<Column> columns{"Patient", "Group", {"Molecular group", "Without the clinical labels"}};
     columns.append_range(partition_names_);
@@ -305,27 +273,6 @@ class StratifyReport {
     }
   }
 
-  void add_eigengenes(const View& view, std::span<const EigengeneModule> all) {
-    const auto modules = all.first(std::min(std::ssize(all), kMostEigengenes));
-    Heatmap heatmap{Matrix<double>(std::ssize(modules), std::ssize(columns_)),
-                    about_zero("Eigengene (z)", 2.5),
-                    {},
-                    patient_side(),
-                    760,
-                    std::max(40.0, (modules.size() > 20 ? 12.0 : 20.0) * static_cast<double>(modules.size())),
-                    bands()};
-    for (const auto [k, module] : std::views::enumerate(modules)) {
-      heatmap.rows.names.push_back(fmt::format("Module {}", k + 1));
-      for (const auto [j, patient] : std::views::enumerate(columns_))
-        heatmap.values(k, j) = module.eigengene[patient] * std::sqrt(static_cast<double>(patients_ - 1));
-    }
-    page_.figure({"eigengenes " + view.name, "Modules of " + view.name,
-                  markup("An eigengene sums up a module's genes in each patient: red is high and blue is low.{}{}",
-                         note_thinning(std::ssize(columns_), patients_, "patient"),
-                         modules.size() < all.size() ? " Only the largest modules are shown." : "")},
-                 std::move(heatmap));
-  }
-
   void add_views() {
     page_.section("Views and modules");
     Table views({"View",
@@ -341,7 +288,7 @@ class StratifyReport {
         modules.finish(view.name, k + 1, std::ssize(module.genes), module.variance_explained,
                        listed(picked(view.expression.genes, module.genes), module.genes.size()));
       }
-      if (!account.modules.empty()) add_eigengenes(view, account.modules);
+      if (!account.modules.empty()) heatmaps_.add_eigengenes(page_, view, account.modules);
     }
     page_.table("Views", markup("A view is one matrix of measurements."), views);
     page_.table("Modules", markup("Sets of strongly correlated genes, which may overlap."), modules);
@@ -352,9 +299,9 @@ class StratifyReport {
   const StratifyResult& result_;
   const StratifyOptions& method_;
   Index patients_;
+  PatientHeatmaps heatmaps_;
   std::vector<CalledGene> called_ = called_genes(views_, result_.findings);
   std::vector<std::string> partition_names_;
-  std::vector<Index> columns_;  // The patients of each heat map.
 };
 
 }  // namespace
