@@ -18,9 +18,13 @@ auto with_proteins(Job& job, const NetworkInput& input, const std::filesystem::p
 
 }  // namespace
 
+void declare_decimal(Options& options, io::ReadOptions& read) {
+  options.choice("--decimal", read.decimal, "Decimal mark [as the numbers show]");
+}
+
 void declare_reading(Options& options, io::ReadOptions& read) {
   options.flag("--transpose", read.transpose, "Rows are samples, and columns genes");
-  options.choice("--decimal", read.decimal, "Decimal mark [as the numbers show]");
+  declare_decimal(options, read);
   options.add("--gene-column", "COLUMN", read.gene_column, "The column that names the rows [the first]");
   options.add("--measure", "COLUMN", read.measure, "In files of one sample, the column of values [the counts]");
   options.choice("--repeats", read.repeats, "Of rows that name one gene; highest goes by the mean");

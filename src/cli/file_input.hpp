@@ -7,7 +7,9 @@
 
 namespace coexkit::cli {
 
-/// The options that say how to read a matrix.
+void declare_decimal(Options& options, io::ReadOptions& read);
+
+/// That, and the other options that say how to read a matrix.
 void declare_reading(Options& options, io::ReadOptions& read);
 
 /// @throws InvalidArgument if the way that a matrix was read, or its values, do not suit its scale.

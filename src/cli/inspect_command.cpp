@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include <coexkit/survey.hpp>
 
@@ -41,7 +42,7 @@ void describe_outliers(Findings& findings, std::span<const OutlyingSample> outli
   constexpr auto kWords = std::to_array({"mean correlation with the others", "mean log2 level", "share of gaps"});
   Json all = Json::array();
   for (const auto& [sample, figure, value, usual] : outliers) {
-    const auto k = static_cast<std::size_t>(figure);
+    const auto k = std::to_underlying(figure);
     if (all.size() < kShown) {
       findings.say(all.empty() ? "Outliers" : "", "{}: its {} is {:.2f}, and the median {:.2f}", samples[sample],
                    kWords.at(k), value, usual);
@@ -146,14 +147,11 @@ class InspectCommand final : public Command {
     declare_reading(options, read_);
     network_.declare(options);
     options.flag("--json", as_json_, "Print JSON");
-    options.add("--threads", "N", threads_, "CPU threads [all that the process may use]");
-    options.add("--memory", "SIZE", memory_, "Memory budget, such as 16G [all that the process may use]");
+    limits_.declare(options);
   }
 
   void run(const Invocation& /*invocation*/) override {
-    Context context({.device = Device::cpu, .threads = threads_, .memory = memory_.transform([](Bytes bytes) {
-                       return bytes.count;
-                     })});
+    Context context(limits_.on(Device::cpu));
     const std::vector<Probe> proteins =
         network_.proteins ? io::read_probes(context, *network_.proteins).data : std::vector<Probe>();
     io::InteractionOptions network = network_.reading;
@@ -185,8 +183,7 @@ class InspectCommand final : public Command {
   io::ReadOptions read_;
   NetworkInput network_;
   bool as_json_ = false;
-  std::optional<int> threads_;
-  std::optional<Bytes> memory_;
+  MachineLimits limits_;
 };
 
 }  // namespace

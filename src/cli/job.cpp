@@ -26,8 +26,7 @@ void cancel_running_context(int /*signal*/) {
 
 std::vector<Context> make_contexts(const Invocation& invocation, const JobOptions& job, Job::Devices allowed,
                                    ProgressLine& progress) {
-  ContextOptions common{.threads = job.threads};
-  if (job.memory) common.memory = job.memory->count;
+  ContextOptions common = job.limits.on(Device::automatic);
   if (job.gpu_memory) common.gpu_memory = job.gpu_memory->count;
   std::vector<ContextOptions> devices = parse_devices(job.device, common);
   if (devices.size() > 1 && allowed == Job::Devices::one) {
@@ -85,12 +84,22 @@ std::vector<io::ReportSetting> report_settings(const Options& options) {
         settings.push_back({option.name, fmt::to_string(value), option.help});
       }
     };
-    if (option.scope == Scope::study && option.name.starts_with('-')) std::visit(add, option.get());
+    if (option.scope == Scope::study && !option.is_positional()) std::visit(add, option.get());
   }
   return settings;
 }
 
 }  // namespace
+
+void MachineLimits::declare(Options& options) {
+  options.add("--threads", "N", threads, "CPU threads [all that the process may use]");
+  options.add("--memory", "SIZE", memory, "Memory budget, such as 16G [all that the process may use]");
+}
+
+ContextOptions MachineLimits::on(Device device) const {
+  return {
+      .device = device, .threads = threads, .memory = memory.transform([](Bytes bytes) { return bytes.count; })};
+}
 
 void JobOptions::declare(Options& options, std::string_view command, Seed with_seed) {
   options.enter(Scope::study);
@@ -99,8 +108,7 @@ void JobOptions::declare(Options& options, std::string_view command, Seed with_s
   out = fmt::format("coexkit-{}", command);
   options.add("--out", "DIR", out, "Folder for the results");
   options.add("--device", "auto|cpu|cuda[:N]", device, "Where to compute");
-  options.add("--threads", "N", threads, "CPU threads [all that the process may use]");
-  options.add("--memory", "SIZE", memory, "Memory budget, such as 16G [all that the process may use]");
+  limits.declare(options);
   options.add("--gpu-memory", "SIZE", gpu_memory, "GPU memory budget [90% of what is free]");
   options.flag("--quiet", quiet, "Print only warnings and errors");
   options.flag("--no-report", no_report, "Write only tables and summary.json: no page, figures or networks");
@@ -128,8 +136,8 @@ Job::Job(const Invocation& invocation, JobOptions& options, std::vector<std::str
   if (invocation.leads())
     folder_ = std::make_unique<io::OutputFolder>(options.out, std::string(invocation.command), std::move(outputs),
                                                  invocation.options.paths());
-  options.threads = context().threads() * static_cast<int>(contexts_.size());
-  options.memory = Bytes{context().memory_budget()};
+  // So that summary.json shows the values that were used.
+  options.limits = {context().threads() * static_cast<int>(contexts_.size()), Bytes{context().memory_budget()}};
 }
 
 RangeRunner Job::runner() {
@@ -138,9 +146,7 @@ RangeRunner Job::runner() {
   return helpers.empty() ? run_locally : run_with_helpers(helpers);
 }
 
-void Job::warn(const std::vector<std::string>& warnings) {
-  warnings_.insert(warnings_.end(), warnings.begin(), warnings.end());
-}
+void Job::warn(const std::vector<std::string>& warnings) { warnings_.append_range(warnings); }
 
 void Job::say(std::string_view line) {
   progress_.erase();

@@ -21,12 +21,21 @@ struct ReportOptions;
 
 namespace coexkit::cli {
 
+/// The options that say how much of the machine to use.
+struct MachineLimits {
+  std::optional<int> threads;
+  std::optional<Bytes> memory;
+
+  void declare(Options& options);
+
+  [[nodiscard]] ContextOptions on(Device device) const;
+};
+
 /// The options of every command that writes results.
 struct JobOptions {
   std::filesystem::path out;
   std::string device = "auto";
-  std::optional<int> threads;
-  std::optional<Bytes> memory;
+  MachineLimits limits;
   std::optional<Bytes> gpu_memory;
   std::uint64_t seed = 1;
   bool quiet = false;

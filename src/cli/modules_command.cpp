@@ -1,6 +1,5 @@
 #include <nlohmann/json.hpp>
 
-#include <algorithm>
 #include <limits>
 
 #include <coexkit/io/report.hpp>
@@ -16,14 +15,10 @@
 namespace coexkit::cli {
 namespace {
 
-bool is_given(const Options& options, std::string_view name) {
-  return !std::ranges::find(options.all(), name, &Option::name)->given.empty();
-}
-
 // An option that would do nothing is a mistake.
 void check_needs(const Options& options, std::string_view needed, std::initializer_list<std::string_view> names) {
   for (const std::string_view name : names) {
-    if (is_given(options, name) && !is_given(options, needed)) refuse("{} needs {}", name, needed);
+    if (options.is_given(name) && !options.is_given(needed)) refuse("{} needs {}", name, needed);
   }
 }
 
@@ -94,14 +89,14 @@ class ModulesCommand final : public Command {
                  "--random-sets", "--alpha"});
     method_.modules.seed = job_.seed;
     method_.marks = marks_.items;
-    if (is_given(options, "--steps")) sweep_.steps = method_.modules.steps;
+    if (options.is_given("--steps")) sweep_.steps = method_.modules.steps;
     if (sweeps_) method_.sweep = sweep_;
     contrast_.levels = levels_.items;
     contrast_.subset = conditions_in(subset_);
     if (clinical_) method_.contrast = contrast_;
     method_.sketches = !job_.no_report || all_scores_;
     method_.scores =
-        method_.sketches || sweeps_ || clinical_ || sets_.path || is_given(options, "--silhouette-genes");
+        method_.sketches || sweeps_ || clinical_ || sets_.path || options.is_given("--silhouette-genes");
   }
 
   // So that summary.json shows the values that were used.

@@ -62,9 +62,10 @@ std::size_t parse_choice(std::string_view text, std::span<const std::string_view
 }
 
 Option& Options::declare(std::string name, std::string placeholder, std::string help) {
-  const bool is_positional = !name.starts_with('-');
-  return all_.emplace_back(
-      Option{std::move(name), std::move(placeholder), std::move(help), {}, {}, is_positional, scope_});
+  Option& option = all_.emplace_back(std::move(name), std::move(placeholder), std::move(help));
+  option.required = option.is_positional();
+  option.scope = scope_;
+  return option;
 }
 
 void Options::flag(std::string name, bool& target, std::string help) {
@@ -82,6 +83,10 @@ void Options::set(std::string_view name, const std::string& text) {
     refuse("{} is '{}'; it must be {}", name, text, expected.what());
   }
   option->given.push_back(text);
+}
+
+bool Options::is_given(std::string_view name) const {
+  return !std::ranges::find(all_, name, &Option::name)->given.empty();
 }
 
 std::vector<Trait> Options::given(Scope scope, Paths paths) const {
@@ -103,13 +108,13 @@ std::vector<std::filesystem::path> Options::paths() const {
     if (const auto* path = std::get_if<std::filesystem::path>(&setting)) paths.push_back(*path);
     // A list that is positional holds files.
     const auto* list = std::get_if<std::vector<std::string>>(&setting);
-    if (list != nullptr && !option.name.starts_with('-')) paths.append_range(*list);
+    if (list != nullptr && option.is_positional()) paths.append_range(*list);
   }
   return paths;
 }
 
-std::string Options::listed(std::span<const std::string_view> choices) {
-  return fmt::format("{}", fmt::join(choices, "|"));
+std::string Options::alternatives(std::span<const std::string_view> choices) {
+  return fmt::to_string(fmt::join(choices, "|"));
 }
 
 }  // namespace coexkit::cli

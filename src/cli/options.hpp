@@ -86,11 +86,15 @@ struct Option {
   std::string name;         ///< "--cutoff", or "input" for a positional argument.
   std::string placeholder;  ///< Empty for a flag.
   std::string help;
-  std::function<void(std::string_view)> set;
-  std::function<Setting()> get;
+  std::function<void(std::string_view)> set{};
+  std::function<Setting()> get{};
   bool required = false;
   Scope scope = Scope::study;
   std::vector<std::string> given{};
+
+  [[nodiscard]] bool is_positional() const { return !name.starts_with('-'); }
+  [[nodiscard]] bool is_flag() const { return placeholder.empty(); }
+  [[nodiscard]] bool is_list() const { return std::holds_alternative<std::vector<std::string>>(get()); }
 };
 
 /// A command's options. They are declared once, for parsing, for help and for summary.json.
@@ -106,12 +110,12 @@ class Options {
 
   template <io::Named Enum>
   Option& choice(std::string name, Enum& target, std::string help) {
-    return add(std::move(name), listed(io::kNames<Enum>), target, std::move(help));
+    return add(std::move(name), alternatives(io::kNames<Enum>), target, std::move(help));
   }
 
   template <io::Named Enum>
   Option& choice(std::string name, std::optional<Enum>& target, std::string help) {
-    return add(std::move(name), listed(io::kNames<Enum>), target, std::move(help));
+    return add(std::move(name), alternatives(io::kNames<Enum>), target, std::move(help));
   }
 
   void flag(std::string name, bool& target, std::string help);
@@ -121,6 +125,9 @@ class Options {
 
   /// @throws InvalidArgument if there is no such option, or the text does not suit it.
   void set(std::string_view name, const std::string& text);
+
+  /// Of an option that has been declared.
+  [[nodiscard]] bool is_given(std::string_view name) const;
 
   enum class Paths : std::uint8_t { as_typed, absolute };
 
@@ -134,7 +141,7 @@ class Options {
 
  private:
   Option& declare(std::string name, std::string placeholder, std::string help);
-  static std::string listed(std::span<const std::string_view> choices);
+  static std::string alternatives(std::span<const std::string_view> choices);
 
   std::vector<Option> all_;
   Scope scope_ = Scope::study;

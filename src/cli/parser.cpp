@@ -12,7 +12,7 @@ namespace {
 using Words = std::vector<std::string>;
 
 void declare(CLI::App& app, const Option& option) {
-  if (option.placeholder.empty()) {
+  if (option.is_flag()) {
     app.add_flag(option.name)->description(option.help);
     return;
   }
@@ -20,19 +20,18 @@ void declare(CLI::App& app, const Option& option) {
                               ->description(help_of(option))
                               ->type_name(option.placeholder)
                               ->required(option.required);
-  if (std::holds_alternative<Words>(option.get()))
-    declared->expected(1, -1)->allow_extra_args(!option.name.starts_with('-'));
+  if (option.is_list()) declared->expected(1, -1)->allow_extra_args(option.is_positional());
 }
 
 // In order of declaration, wherever they were given, so that an option can override an earlier preset.
 void set_options(const CLI::App& app, Options& options) {
   for (const Option& option : options.all()) {
     const CLI::Option& parsed = *app.get_option(option.name);
-    if (option.placeholder.empty()) {
+    if (option.is_flag()) {
       if (parsed.count() > 0 && parsed.as<bool>()) options.set(option.name, "");
       continue;
     }
-    if (parsed.count() > 1 && !std::holds_alternative<Words>(option.get())) {
+    if (parsed.count() > 1 && !option.is_list()) {
       refuse("{} takes one value, and has {}", option.name, some_of(parsed.results()));
     }
     for (const std::string& text : parsed.results()) options.set(option.name, text);

@@ -14,23 +14,17 @@ namespace {
 
 using boost::algorithm::replace_all_copy;
 
-struct OptionHelp {
-  std::string name;
-  std::string placeholder;
-  std::string help;
+std::string usage_of(const Option& option) {
+  if (option.is_positional()) return option.placeholder;
+  return option.is_flag() ? option.name : option.name + " " + option.placeholder;
+}
 
-  [[nodiscard]] bool is_positional() const { return !name.starts_with('-'); }
-  [[nodiscard]] std::string usage() const {
-    if (is_positional()) return placeholder;
-    return placeholder.empty() ? name : name + " " + placeholder;
-  }
-};
-
-std::vector<OptionHelp> options_of(const CommandEntry& entry) {
+// They are bound to nothing, and their help is complete.
+std::vector<Option> options_of(const CommandEntry& entry) {
   const std::unique_ptr<Command> command = entry.make();
   Options options;
   command->declare(options);
-  std::vector<OptionHelp> found;
+  std::vector<Option> found;
   for (const Option& option : options.all())
     found.push_back({option.name, option.placeholder, help_of(option) + (option.required ? " (required)" : "")});
   found.push_back({"--config", "FILE", std::string(kConfigHelp)});
@@ -53,8 +47,8 @@ The exit status is 0 when done, 2 for bad usage or input, and 1 for anything els
                                  version());
   for (const CommandEntry& command : commands) {
     page += fmt::format(".SS {}\n{}.\n", command.name, command.purpose);
-    for (const OptionHelp& option : options_of(command))
-      page += fmt::format(".TP\n.B {}\n\\&{}\n", option.usage(), option.help);
+    for (const Option& option : options_of(command))
+      page += fmt::format(".TP\n.B {}\n\\&{}\n", usage_of(option), option.help);
   }
   return replace_all_copy(page, "-", "\\-");
 }
@@ -66,8 +60,8 @@ std::string markdown_page(std::span<const CommandEntry> commands) {
   const auto cell = [](const std::string& text) { return replace_all_copy(text, "|", "\\|"); };
   for (const CommandEntry& command : commands) {
     page += fmt::format("\n## {}\n\n{}.\n\n| Option | Meaning |\n|---|---|\n", command.name, command.purpose);
-    for (const OptionHelp& option : options_of(command))
-      page += fmt::format("| `{}` | {} |\n", cell(option.usage()), cell(option.help));
+    for (const Option& option : options_of(command))
+      page += fmt::format("| `{}` | {} |\n", cell(usage_of(option)), cell(option.help));
   }
   return page;
 }
@@ -77,7 +71,7 @@ std::string completion_script(std::span<const CommandEntry> commands) {
   std::string cases;
   for (const CommandEntry& command : commands) {
     std::string names = "--help";
-    for (const OptionHelp& option : options_of(command)) {
+    for (const Option& option : options_of(command)) {
       if (option.is_positional()) continue;
       names += " " + option.name;
       if (option.placeholder.contains('|')) {

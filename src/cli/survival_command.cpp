@@ -7,6 +7,7 @@
 #include <coexkit/io/report.hpp>
 
 #include "cli/comparison_input.hpp"
+#include "cli/file_input.hpp"
 #include "cli/outcome_input.hpp"
 #include "cli/permutation_run.hpp"
 #include "core/lists.hpp"
@@ -18,7 +19,7 @@ namespace coexkit::cli {
 namespace {
 
 // Rows that share a name in the column `sample` are one patient. Any other row is a patient of its own.
-std::vector<std::string> name_rows(TextTable& table) {
+std::vector<std::string> name_patients(TextTable& table) {
   const Index key = std::ranges::find(table.columns, "sample", lower_case) - table.columns.begin();
   if (key == std::ssize(table.columns)) table.columns.emplace_back("sample");
   std::vector<std::string> names;
@@ -37,7 +38,7 @@ class SurvivalCommand final : public Command {
     options.add("input", "FILE", path_, "A table with a row per patient");
     options.add("--group", "COLUMN", group_, "Its column of groups").required = true;
     outcomes_.declare(options, true);
-    options.choice("--decimal", read_.decimal, "Decimal mark [as the numbers show]");
+    declare_decimal(options, read_);
     options.add("--subset", "COLUMN=VALUE", subset_, "Keep only such patients; it may be repeated");
     options.add("--strata", "COLUMN", strata_,
                 "In the log-rank test, compare only patients that are alike in this");
@@ -54,7 +55,7 @@ class SurvivalCommand final : public Command {
     TextTable table = job.note(io::read_table(job.context(), path_));
     (void)table.column(group_);  // While the columns are still the user's own, for its message.
     const std::vector<Outcome> of_rows = outcomes_.read(job, table, read_);
-    std::vector<std::string> names = name_rows(table);
+    std::vector<std::string> names = name_patients(table);
     if (names.size() < table.rows.size())
       job.warn({fmt::format("rows that repeat a sample, which counts once: {}", table.rows.size() - names.size())});
     names = picked(names, samples_in_subset(names, table, conditions_in(subset_)));
