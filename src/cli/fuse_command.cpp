@@ -3,6 +3,8 @@
 #include <coexkit/io/write_patients.hpp>
 
 #include "cli/view_input.hpp"
+#include "cli/view_options.hpp"
+#include "cli/view_results.hpp"
 
 namespace coexkit::cli {
 namespace {

@@ -4,8 +4,6 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
-#include <atomic>
-#include <csignal>
 
 #include <coexkit/io/report.hpp>
 
@@ -17,12 +15,6 @@ namespace coexkit::cli {
 namespace {
 
 using io::Json;
-
-std::atomic<Context*> running_context = nullptr;
-
-void cancel_running_context(int /*signal*/) {
-  if (Context* context = running_context) context->cancel();
-}
 
 std::vector<Context> make_contexts(const Invocation& invocation, const JobOptions& job, Job::Devices allowed,
                                    ProgressLine& progress) {
@@ -113,20 +105,6 @@ void JobOptions::declare(Options& options, std::string_view command, Seed with_s
   options.flag("--quiet", quiet, "Print only warnings and errors");
   options.flag("--no-report", no_report, "Write only tables and summary.json: no page, figures or networks");
 }
-
-CancelOnSignal::CancelOnSignal(Context& context) {
-  running_context = &context;
-  struct sigaction action{};
-  action.sa_handler = cancel_running_context;
-  action.sa_flags = static_cast<int>(SA_RESETHAND);
-  for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &action, nullptr);
-  // Past a file size limit, a write then fails with an error that can be reported.
-  (void)std::signal(SIGXFSZ, SIG_IGN);
-  // A reader that stops early, such as head, must not end the run.
-  (void)std::signal(SIGPIPE, SIG_IGN);
-}
-
-CancelOnSignal::~CancelOnSignal() { running_context = nullptr; }
 
 Job::Job(const Invocation& invocation, JobOptions& options, std::vector<std::string> outputs, Devices devices)
     : invocation_(invocation),

@@ -12,6 +12,7 @@
 
 #include "cli/command.hpp"
 #include "cli/progress.hpp"
+#include "cli/signals.hpp"
 #include "io/output_folder.hpp"
 
 namespace coexkit::io {
@@ -44,17 +45,6 @@ struct JobOptions {
   enum class Seed : std::uint8_t { settable, none };
 
   void declare(Options& options, std::string_view command, Seed with_seed = Seed::settable);
-};
-
-/// While it lives, Ctrl-C and SIGTERM cancel the context's work. A second signal kills.
-class CancelOnSignal {
- public:
-  explicit CancelOnSignal(Context& context);
-  CancelOnSignal(const CancelOnSignal&) = delete;
-  CancelOnSignal& operator=(const CancelOnSignal&) = delete;
-  CancelOnSignal(CancelOnSignal&&) = delete;
-  CancelOnSignal& operator=(CancelOnSignal&&) = delete;
-  ~CancelOnSignal();
 };
 
 /// One run of a command: its context, its output folder, and the account of it in summary.json.

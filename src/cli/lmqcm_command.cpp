@@ -1,6 +1,8 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/view_input.hpp"
+#include "cli/view_options.hpp"
+#include "cli/view_results.hpp"
 #include "core/lists.hpp"
 #include "core/refuse.hpp"
 

@@ -10,6 +10,8 @@
 #include "cli/outcome_input.hpp"
 #include "cli/set_input.hpp"
 #include "cli/view_input.hpp"
+#include "cli/view_options.hpp"
+#include "cli/view_results.hpp"
 #include "core/refuse.hpp"
 
 namespace coexkit::cli {

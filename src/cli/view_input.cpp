@@ -1,11 +1,8 @@
 #include "cli/view_input.hpp"
 
 #include <fmt/format.h>
-#include <nlohmann/json.hpp>
 
 #include <algorithm>
-
-#include <coexkit/io/write_patients.hpp>
 
 #include "cli/file_input.hpp"
 #include "core/refuse.hpp"
@@ -81,61 +78,6 @@ std::span<const View> ViewInput::read(Job& job, PrepareOptions& prepare) {
     }
   }
   return views_;
-}
-
-void declare(Options& options, LmqcmOptions& lmqcm) {
-  options.choice("--correlation", lmqcm.correlation, "Weighs each pair of genes");
-  options.flag("--absolute", lmqcm.absolute, "Weigh by |r|");
-  options.flag("--normalise-weights", lmqcm.normalise, "Divide |r| by the root of both genes' sums of it");
-  options.add("--gamma", "SHARE", lmqcm.gamma, "Start from edges with this share of the largest weight");
-  options.add("--lambda", "X", lmqcm.lambda, "Larger values give denser modules");
-  options.add("--t", "X", lmqcm.t, "So do these, while a module is small");
-  options.add("--beta", "SHARE", lmqcm.beta, "Merge sets that share this much of the smaller");
-  options.add("--min-size", "N", lmqcm.min_size, "Drop smaller sets before merging");
-}
-
-void declare(Options& options, FuseOptions& fuse) {
-  options.choice("--features", fuse.features, "Principal components with eigengenes, those alone, or every row");
-  declare(options, fuse.lmqcm);
-  options.choice("--kernel", fuse.similarity.kernel, "Turns distances between patients into similarities");
-  options.choice("--join", fuse.similarity.joining, "How views become one");
-  options.add("--neighbours", "K", fuse.similarity.neighbours, "Of each patient [a third of them, up to 20]");
-  options.add("--mu", "X", fuse.similarity.mu, "Width of the exponential kernel");
-  options.add("--rounds", "N", fuse.similarity.rounds, "Of fusion");
-}
-
-io::Json record(Job& job, std::span<const View> views, const FuseResult& fused) {
-  io::write_modules(job.context(), job.file("modules.tsv"), views, fused);
-  io::write_eigengenes(job.context(), job.file("eigengenes.tsv"), views, fused);
-  io::write_dropped(job.context(), job.file("dropped.tsv"), views, fused);
-  io::Json account{{"patients", fused.patients.size()}, {"left_out", fused.left_out.size()}};
-  for (std::size_t k = 0; k < views.size(); ++k) {
-    const ViewAccount& view = fused.views[k];
-    std::vector<std::size_t> sizes;
-    for (const EigengeneModule& module : view.modules) sizes.push_back(module.genes.size());
-    account["views"].push_back({{"name", views[k].name},
-                                {"input_genes", views[k].expression.genes.size()},
-                                {"genes", view.preparation.genes.size()},
-                                {"normalise", io::name_of(view.preparation.normalise)},
-                                {"structure", view.structure},
-                                {"used", view.used},
-                                {"module_sizes", sizes}});
-  }
-  return account;
-}
-
-std::string describe_views(std::span<const View> views, const FuseResult& fused, Features features) {
-  std::string text = fmt::format("{} patients", fused.patients.size());
-  for (std::size_t k = 0; k < views.size(); ++k) {
-    const ViewAccount& view = fused.views[k];
-    text += fmt::format("\n{}: {} rows", views[k].name, view.preparation.genes.size());
-    if (!view.used) {
-      text += ", left out";
-    } else if (features != Features::rows) {
-      text += fmt::format(", {} module{}", view.modules.size(), view.modules.size() == 1 ? "" : "s");
-    }
-  }
-  return text;
 }
 
 }  // namespace coexkit::cli

@@ -33,13 +33,4 @@ class ViewInput {
   std::vector<View> views_;
 };
 
-void declare(Options& options, LmqcmOptions& lmqcm);
-void declare(Options& options, FuseOptions& fuse);
-
-/// Writes modules.tsv, eigengenes.tsv and dropped.tsv, and gives the account of the views for summary.json.
-io::Json record(Job& job, std::span<const View> views, const FuseResult& fused);
-
-/// A line for each view.
-std::string describe_views(std::span<const View> views, const FuseResult& fused, Features features);
-
 }  // namespace coexkit::cli
