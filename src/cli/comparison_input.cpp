@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <ranges>
 
 #include <coexkit/io/write_comparison.hpp>
 
@@ -12,13 +13,6 @@
 #include "io/cells.hpp"
 
 namespace coexkit::cli {
-namespace {
-
-Index size_of(const Comparison& comparison, std::size_t level) {
-  return std::ranges::count(comparison.design.labels, level);
-}
-
-}  // namespace
 
 void ComparisonInput::declare(Options& options) {
   matrix_.declare(options);
@@ -75,9 +69,7 @@ io::Json ComparisonInput::record(Job& job, const Comparison& comparison) {
   io::write_samples(job.context(), job.file("samples.tsv"), comparison);
   io::Json account = matrix_.record(job, comparison.preparation);
   account["input_samples"] = std::exchange(account["samples"], comparison.design.labels.size());
-  for (std::size_t level = 0; level < comparison.levels.size(); ++level) {
-    account["groups"].push_back({{"name", comparison.levels[level]}, {"samples", size_of(comparison, level)}});
-  }
+  account["groups"] = account_of_groups(comparison.levels, comparison.design);
   return account;
 }
 
@@ -100,10 +92,17 @@ void declare_calls(Options& options, DifferentialOptions& calls) {
   options.add("--min-fold", "RATIO", calls.min_fold, "And a fold change of at least this");
 }
 
-std::string describe_groups(const Comparison& comparison) {
+io::Json account_of_groups(std::span<const std::string> levels, const Design& design) {
+  io::Json groups;
+  for (const auto [label, level] : std::views::enumerate(levels))
+    groups.push_back({{"name", level}, {"samples", std::ranges::count(design.labels, label)}});
+  return groups;
+}
+
+std::string describe_groups(std::span<const std::string> levels, const Design& design) {
   std::vector<std::string> groups;
-  for (const std::string& level : comparison.levels)
-    groups.push_back(fmt::format("{} ({})", level, size_of(comparison, groups.size())));
+  for (const auto [label, level] : std::views::enumerate(levels))
+    groups.push_back(fmt::format("{} ({})", level, std::ranges::count(design.labels, label)));
   return fmt::to_string(fmt::join(groups, groups.size() == 2 ? " against " : ", "));
 }
 

@@ -52,7 +52,10 @@ std::vector<Condition> conditions_in(const List& subset);
 /// The options that say which genes differ.
 void declare_calls(Options& options, DifferentialOptions& calls);
 
+/// Their names and sizes, for summary.json.
+io::Json account_of_groups(std::span<const std::string> levels, const Design& design);
+
 /// Such as "BCR/ABL (37) against NEG (74)".
-std::string describe_groups(const Comparison& comparison);
+std::string describe_groups(std::span<const std::string> levels, const Design& design);
 
 }  // namespace coexkit::cli

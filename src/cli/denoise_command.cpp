@@ -25,8 +25,7 @@ class DenoiseCommand final : public Command {
     io::write_matrix(job.context(), job.file("denoised.tsv"), values.view(), input.genes, input.samples);
     io::write_variances(job.context(), job.file("variances.tsv"), summary, input.genes);
     job.finish({{"samples", values.cols()}, {"genes", values.rows()}, {"recode", cli::account_of(summary)}},
-               fmt::format("{} genes in {} samples; RECODE kept {} dimensions (class {})", values.rows(),
-                           values.cols(), summary.essential_dimension, static_cast<char>(summary.applicability)));
+               fmt::format("{} genes in {} samples; {}", values.rows(), values.cols(), cli::describe(summary)));
   }
 
  private:

@@ -28,7 +28,7 @@ class DifferentialCommand final : public Command {
 
     io::write_differences(job.context(), job.file("differential.tsv"), result.groups, comparison.expression.genes);
     io::Json account = input_.record(job, comparison);
-    std::string findings = describe_groups(comparison);
+    std::string findings = describe_groups(comparison.levels, comparison.design);
     for (const GroupDifferences& group : result.groups) {
       const Index up = std::ranges::count(group.genes, Call::up, &GeneDifference::call);
       const Index down = std::ranges::count(group.genes, Call::down, &GeneDifference::call);

@@ -27,7 +27,7 @@ Index count_distinct(const EgonetResult& result) {
 
 std::string describe(const EgonetResult& result, const Comparison& comparison) {
   std::string text = fmt::format("{}\n{} of {} genes are in the network; {} keep an edge, and there are {} edges",
-                                 describe_groups(comparison), result.matched_genes,
+                                 describe_groups(comparison.levels, comparison.design), result.matched_genes,
                                  comparison.expression.genes.size(), result.genes.size(), result.edges.size());
   if (result.modules.empty()) return text + "\nNo modules";
   const EgoModule& best = result.modules.front();

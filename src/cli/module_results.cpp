@@ -4,8 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
-
-#include <coexkit/io/write.hpp>
+#include <ranges>
 
 namespace coexkit::cli {
 namespace {
@@ -22,9 +21,7 @@ std::vector<Index> cluster_sizes(const ModulesResult& result) {
 }
 
 std::vector<Index> module_sizes(const ModulesResult& result) {
-  std::vector<Index> sizes(result.modules.size());
-  std::ranges::transform(result.modules, sizes.begin(), &Module::size);
-  return sizes;
+  return {std::from_range, result.modules | std::views::transform(&Module::size)};
 }
 
 Index linked_genes(const ModulesResult& result) {
@@ -54,28 +51,6 @@ Json account_of(const ChanceCheck& check, std::span<const std::string> samples) 
 
 }  // namespace
 
-std::vector<std::string> with_module_tables(std::vector<std::string> others) {
-  others.insert(others.end(), {"genes.tsv", "modules.tsv", "edges.tsv", "samples.tsv", "chance.tsv"});
-  return others;
-}
-
-bool wants_edges(Job& job, std::string_view table, Index edges, bool all_edges) {
-  if (all_edges || edges <= kMostEdgesUnasked) return true;
-  job.warn({fmt::format("{} is left out, since there are {} edges; --edges writes it", table, edges)});
-  return false;
-}
-
-void write_module_tables(Job& job, const ExpressionView& input, const ModulesResult& result, bool all_edges) {
-  Context& context = job.context();
-  const std::vector<std::string> genes = io::analysed_names(result.preparation, input.genes);
-  io::write_genes(context, job.file("genes.tsv"), result, genes);
-  io::write_modules(context, job.file("modules.tsv"), result.modules);
-  io::write_samples(context, job.file("samples.tsv"), result.preparation, input.samples);
-  if (result.chance) io::write_chance_check(context, job.file("chance.tsv"), *result.chance);
-  if (wants_edges(job, "edges.tsv", result.network.edge_count, all_edges))
-    io::write_edges(context, job.file("edges.tsv"), result.network, genes);
-}
-
 Json account_of(const RecodeSummary& summary) {
   Json account{{"essential_dimension", summary.essential_dimension},
                {"applicability", std::string(1, static_cast<char>(summary.applicability))}};
@@ -83,6 +58,11 @@ Json account_of(const RecodeSummary& summary) {
     account[fmt::format("{}_genes", io::name_of(kind))] = std::ranges::count(summary.significance, kind);
   }
   return account;
+}
+
+std::string describe(const RecodeSummary& summary) {
+  return fmt::format("RECODE kept {} dimensions (class {})", summary.essential_dimension,
+                     static_cast<char>(summary.applicability));
 }
 
 void add_module_results(Json& account, const ExpressionView& input, const ModulesResult& result) {
@@ -98,10 +78,7 @@ std::string describe_modules(const ModulesResult& result) {
   const ModulesRoute& route = result.route;
   std::string text =
       fmt::format("{} genes in {} samples", result.cluster.size(), result.preparation.size_factors.size());
-  if (result.recode) {
-    text += fmt::format("; RECODE kept {} dimensions (class {})", result.recode->essential_dimension,
-                        static_cast<char>(result.recode->applicability));
-  }
+  if (result.recode) text += "; " + cli::describe(*result.recode);
   if (!route.cutoff) return text + "\nNo modules: no cutoff passes the chance check";
   text += fmt::format("\n{} edges among {} genes ({}, cutoff {})", result.network.edge_count, linked_genes(result),
                       io::name_of(route.correlation), *route.cutoff);

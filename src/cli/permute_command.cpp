@@ -81,8 +81,9 @@ class PermuteCommand final : public Command {
       return io::permute_report(job.context(), comparison, describe_statistic(), names_, result, method_, options);
     });
     job.finish(account, fmt::format("{}, by {}\n{} of {} tests are significant at {} ({})",
-                                    describe_groups(comparison), describe_relabellings(result.null), significant,
-                                    result.tests.size(), method_.alpha, io::name_of(method_.correction)));
+                                    describe_groups(comparison.levels, comparison.design),
+                                    describe_relabellings(result.null), significant, result.tests.size(),
+                                    method_.alpha, io::name_of(method_.correction)));
   }
 
  private:

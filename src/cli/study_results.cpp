@@ -8,7 +8,7 @@
 
 #include <coexkit/io/write_study.hpp>
 
-#include "cli/module_results.hpp"
+#include "cli/comparison_input.hpp"
 
 namespace coexkit::cli {
 namespace {
@@ -43,14 +43,32 @@ BestSeparation best_separation(const StudyResult& study, const GroupStudy& group
   return best;
 }
 
-Index size_of(const GroupStudy& groups, Label group) { return std::ranges::count(groups.design.labels, group); }
-
 Index sample_edges(const GroupStudy& groups) {
   Index ends = 0;
   for (const UnitContrast& unit : groups.units) {
     if (unit.separation) ends += std::ranges::fold_left(unit.separation->network.degrees(), Index{0}, std::plus());
   }
   return ends / 2;
+}
+
+// Warns if the table is not to be written.
+bool wants_edges(Job& job, std::string_view table, Index edges, bool all_edges) {
+  // About 200 MB.
+  constexpr Index kMostEdgesUnasked = 5'000'000;
+  if (all_edges || edges <= kMostEdgesUnasked) return true;
+  job.warn({fmt::format("{} is left out, since there are {} edges; --edges writes it", table, edges)});
+  return false;
+}
+
+void write_module_tables(Job& job, const ExpressionView& input, const ModulesResult& result, io::Names genes,
+                         bool all_edges) {
+  Context& context = job.context();
+  io::write_genes(context, job.file("genes.tsv"), result, genes);
+  io::write_modules(context, job.file("modules.tsv"), result.modules);
+  io::write_samples(context, job.file("samples.tsv"), result.preparation, input.samples);
+  if (result.chance) io::write_chance_check(context, job.file("chance.tsv"), *result.chance);
+  if (wants_edges(job, "edges.tsv", result.network.edge_count, all_edges))
+    io::write_edges(context, job.file("edges.tsv"), result.network, genes);
 }
 
 void write_group_tables(Job& job, const ExpressionView& input, const StudyResult& study, const GroupStudy& groups,
@@ -96,10 +114,7 @@ Json account_of(const BestSeparation& best) {
 }
 
 Json account_of(const StudyResult& study, const GroupStudy& groups) {
-  Json sizes = Json::array();
-  for (const Label group : {kGroupA, kGroupB})
-    sizes.push_back({{"name", groups.levels[group]}, {"samples", size_of(groups, group)}});
-  return {{"groups", sizes},
+  return {{"groups", account_of_groups(groups.levels, groups.design)},
           {"relabellings", groups.relabellings},
           {"exact", groups.exact},
           {"differ_in_level", units_where(study, groups, differs_in_level)},
@@ -120,10 +135,10 @@ std::string describe_units(const StudyResult& study, const GroupStudy& groups, b
                      numbers.size() > kShown ? fmt::format(" and {} more", numbers.size() - kShown) : "");
 }
 
-std::string describe_groups(const StudyResult& study, const GroupStudy& groups) {
-  std::string text = fmt::format("\n{} {} ({}) against {} ({})\n  Differ in level: {}", groups.column,
-                                 groups.levels[kGroupA], size_of(groups, kGroupA), groups.levels[kGroupB],
-                                 size_of(groups, kGroupB), describe_units(study, groups, differs_in_level));
+std::string describe_contrast(const StudyResult& study, const GroupStudy& groups) {
+  std::string text =
+      fmt::format("\n{} {}\n  Differ in level: {}", groups.column, describe_groups(groups.levels, groups.design),
+                  describe_units(study, groups, differs_in_level));
   const auto [unit, best] = best_separation(study, groups);
   if (best == nullptr) return text;
   text += fmt::format("\n  Separate the groups: {}\n  Best: {} {}, by {:.2f} at {} (p_family {:.2g})",
@@ -139,15 +154,16 @@ std::string describe_groups(const StudyResult& study, const GroupStudy& groups) 
 std::vector<std::string> with_study_tables(std::vector<std::string> others) {
   others.append_range(std::array{"units.tsv", "gtom_scores.tsv", "silhouettes.tsv", "sweep.tsv", "marks.tsv",
                                  "embedding.tsv", "values.tsv", "enrichment.tsv", "levels.tsv", "sample_levels.tsv",
-                                 "separation.tsv", "separation_curves.tsv", "sample_edges.tsv", "controls.tsv"});
-  return with_module_tables(std::move(others));
+                                 "separation.tsv", "separation_curves.tsv", "sample_edges.tsv", "controls.tsv",
+                                 "genes.tsv", "modules.tsv", "edges.tsv", "samples.tsv", "chance.tsv"});
+  return others;
 }
 
 void write_study_tables(Job& job, const ExpressionView& input, const StudyResult& study, bool all_edges) {
   Context& context = job.context();
   const std::vector<std::string> genes = io::analysed_names(study.found.preparation, input.genes);
   job.warn(study.warnings);
-  write_module_tables(job, input, study.found, all_edges);
+  write_module_tables(job, input, study.found, genes, all_edges);
   io::write_units(context, job.file("units.tsv"), study, genes);
   if (study.scores) {
     io::write_overlap_scores(context, job.file("gtom_scores.tsv"), study);
@@ -183,7 +199,7 @@ std::string describe_study(const StudyResult& study) {
   if (study.scores && study.found.route.cutoff)
     text += fmt::format("\nTotal score {:.3g}; cluster sizes have SD {:.1f}", study.scores->clusters.total,
                         study.scores->clusters.size_sd);
-  return study.groups ? text + describe_groups(study, *study.groups) : text;
+  return study.groups ? text + describe_contrast(study, *study.groups) : text;
 }
 
 }  // namespace coexkit::cli

@@ -7,7 +7,7 @@
 
 #include "cli/job.hpp"
 
-// What a module study writes and says, beyond its modules.
+// The tables of a module study, and what it says beyond its modules.
 namespace coexkit::cli {
 
 /// The files that write_study_tables() may write, after the given ones.
