@@ -10,20 +10,29 @@
 namespace coexkit::cli {
 namespace {
 
-std::string stem_of(const std::filesystem::path& path) {
-  return (path.extension() == ".gz" ? path.stem() : path).stem().string();
+namespace fs = std::filesystem;
+
+// A shell completes a folder's name with a slash.
+fs::path full_path(const fs::path& path) {
+  const fs::path full = fs::absolute(path).lexically_normal();
+  return full.has_filename() ? full : full.parent_path();
 }
 
-std::string folder_of(const std::filesystem::path& path) {
-  return std::filesystem::absolute(path).lexically_normal().parent_path().filename().string();
+std::string stem_of(const fs::path& path) {
+  if (fs::is_directory(path)) return full_path(path).filename();
+  return (path.extension() == ".gz" ? path.stem() : path).stem();
 }
+
+std::string folder_of(const fs::path& path) { return full_path(path).parent_path().filename(); }
 
 // Never the whole path, since reports show it.
-std::string view_name(std::span<const std::filesystem::path> paths, std::size_t place) {
-  for (const auto name_of : {stem_of, folder_of}) {
-    if (std::ranges::count(paths, name_of(paths[place]), name_of) == 1) return name_of(paths[place]);
-  }
-  return fmt::format("{} {}", stem_of(paths[place]), place + 1);
+std::string view_name(std::span<const fs::path> paths, std::size_t place) {
+  std::string stem = stem_of(paths[place]);
+  if (std::ranges::count(paths, stem, stem_of) == 1) return stem;
+  const std::string folder = folder_of(paths[place]);
+  const bool is_free =
+      std::ranges::count(paths, folder, folder_of) == 1 && std::ranges::count(paths, folder, stem_of) != 1;
+  return is_free ? folder : fmt::format("{} {}", stem, place + 1);
 }
 
 }  // namespace

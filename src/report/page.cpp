@@ -28,9 +28,13 @@ std::string slug_of(std::string_view name) {
   return slug;
 }
 
+std::filesystem::path without_last_slash(const std::filesystem::path& path) {
+  return path.has_filename() ? path : path.parent_path();
+}
+
 // A report is made to be passed on. Files beside an input, or inside it, are named from the same folder.
 void remove_folders(std::string& text, const std::filesystem::path& input) {
-  const std::filesystem::path folder = (input.has_filename() ? input : input.parent_path()).parent_path();
+  const std::filesystem::path folder = without_last_slash(input).parent_path();
   if (!folder.has_relative_path()) return;
   text = boost::replace_all_copy(" " + text, " " + folder.string() + "/", " ").substr(1);
 }
@@ -123,7 +127,7 @@ void Page::add_account() {
   section("Settings");
   Table inputs({"File", {"Bytes", "After unpacking"}, {"Checksum", "XXH3-128 of those bytes"}});
   for (const io::Source& input : options_.inputs)
-    inputs.finish(input.path.filename().string(), input.bytes, input.checksum);
+    inputs.finish(without_last_slash(input.path).filename().string(), input.bytes, input.checksum);
   table("Inputs", {}, inputs);
   Table settings({"Option", "Value", "Meaning"});
   for (const auto& [name, value, meaning] : options_.settings) settings.finish(name, value, meaning);

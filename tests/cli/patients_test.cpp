@@ -64,6 +64,19 @@ TEST_F(PatientCommands, StepsRunAlone) {
   EXPECT_EQ(test.at("p_permuted"), std::stod(permuted.at("p")));
 }
 
+TEST_F(PatientCommands, EachViewHasANameOfItsOwn) {
+  succeed(R"(mkdir cells.v2 a b
+             for k in {2..91}; do cut -f 1,$k rna.tsv >cells.v2/$(head -1 rna.tsv | cut -f $k).txt; done
+             for copy in a/x b/x b; do cp protein.tsv $copy.tsv; done
+             coexkit stratify cells.v2/ a/x.tsv b/x.tsv b.tsv --scale log2 --out run)");
+  const nlohmann::json views = summary_in("run").at("results").at("views");
+  std::vector<std::string> names;
+  for (const nlohmann::json& view : views) names.push_back(view.at("name"));
+  EXPECT_THAT(names, testing::ElementsAre("cells.v2", "a", "x 3", "b"));
+  EXPECT_THAT(text_of(here_ / "run/report.html"),
+              testing::ContainsRegex("<h3>Inputs<.*<tbody><tr><td class=t>cells.v2<"));
+}
+
 TEST_F(PatientCommands, BadUsageNamesItsCause) {
   for (const auto& [options, cause] : {std::pair{"--time days", "give both"},
                                        {"--scale counts,linear", "3 values for 2"},
