@@ -69,7 +69,7 @@ std::vector<std::string> split_cells(std::string_view row, char delimiter) {
 
 std::string shown(std::string_view cell) {
   constexpr std::size_t kLongest = 40;
-  return fmt::format("'{}{}'", cell.substr(0, kLongest), cell.size() > kLongest ? "..." : "");
+  return fmt::format("'{}{}'", start_of(cell, kLongest), cell.size() > kLongest ? "..." : "");
 }
 
 void append_text_cell(std::string& row, std::string_view text) {

@@ -33,4 +33,9 @@ bool is_utf8(std::string_view bytes) {
   return true;
 }
 
+std::string_view start_of(std::string_view text, std::size_t most) {
+  while (most > 0 && most < text.size() && boost::nowide::utf::utf_traits<char>::is_trail(text[most])) --most;
+  return text.substr(0, most);
+}
+
 }  // namespace coexkit::io

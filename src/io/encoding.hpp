@@ -11,4 +11,7 @@ std::optional<std::string> decoded(std::string_view bytes, const char* encoding)
 
 bool is_utf8(std::string_view bytes);
 
+/// At most this many bytes of UTF-8, cut between characters.
+std::string_view start_of(std::string_view text, std::size_t most);
+
 }  // namespace coexkit::io

@@ -4,6 +4,8 @@
 
 #include <cmath>
 
+#include "io/encoding.hpp"
+
 namespace coexkit::report {
 
 std::string with_commas(Index number) { return fmt::format("{}", fmt::group_digits(number)); }
@@ -30,9 +32,7 @@ std::string listed(std::span<const std::string> items, std::size_t most) {
 }
 
 std::string shortened(std::string_view text, std::size_t most) {
-  if (text.size() <= most) return std::string(text);
-  while (most > 0 && (static_cast<unsigned char>(text[most]) & 0xC0U) == 0x80U) --most;
-  return fmt::format("{}…", text.substr(0, most));
+  return fmt::format("{}{}", io::start_of(text, most), text.size() > most ? "…" : "");
 }
 
 }  // namespace coexkit::report

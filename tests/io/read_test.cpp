@@ -142,6 +142,11 @@ TEST_F(Read, FaultsAreNamedWithTheirLine) {
   EXPECT_THAT(reading("\177ELF\0\0"sv), refuses("is not text"));
 }
 
+TEST_F(Read, AMessageCutsALongCellBetweenCharacters) {
+  const std::string start(39, 'x');
+  EXPECT_THAT(reading("gene,a,b\nX,1,2\nY,1," + start + "\u00E9\n"), refuses(start + "...' in column 'b'"));
+}
+
 TEST_F(Read, GzipGivesTheSameChecksumAndMustBeWhole) {
   std::string text = "gene\ta\tb\n";
   for (int k = 0; k < 5000; ++k) text += "g" + std::to_string(k) + "\t1.000000000000\t2.000000000000\n";
