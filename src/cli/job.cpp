@@ -4,8 +4,6 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
-#include <atomic>
-#include <csignal>
 
 #include <coexkit/io/report.hpp>
 
@@ -18,16 +16,9 @@ namespace {
 
 using io::Json;
 
-std::atomic<Context*> running_context = nullptr;
-
-void cancel_running_context(int /*signal*/) {
-  if (Context* context = running_context) context->cancel();
-}
-
 std::vector<Context> make_contexts(const Invocation& invocation, const JobOptions& job, Job::Devices allowed,
                                    ProgressLine& progress) {
-  ContextOptions common{.threads = job.threads};
-  if (job.memory) common.memory = job.memory->count;
+  ContextOptions common = job.limits.on(Device::automatic);
   if (job.gpu_memory) common.gpu_memory = job.gpu_memory->count;
   std::vector<ContextOptions> devices = parse_devices(job.device, common);
   if (devices.size() > 1 && allowed == Job::Devices::one) {
@@ -85,12 +76,22 @@ std::vector<io::ReportSetting> report_settings(const Options& options) {
         settings.push_back({option.name, fmt::to_string(value), option.help});
       }
     };
-    if (option.scope == Scope::study && option.name.starts_with('-')) std::visit(add, option.get());
+    if (option.scope == Scope::study && !option.is_positional()) std::visit(add, option.get());
   }
   return settings;
 }
 
 }  // namespace
+
+void MachineLimits::declare(Options& options) {
+  options.add("--threads", "N", threads, "CPU threads [all that the process may use]");
+  options.add("--memory", "SIZE", memory, "Memory budget, such as 16G [all that the process may use]");
+}
+
+ContextOptions MachineLimits::on(Device device) const {
+  return {
+      .device = device, .threads = threads, .memory = memory.transform([](Bytes bytes) { return bytes.count; })};
+}
 
 void JobOptions::declare(Options& options, std::string_view command, Seed with_seed) {
   options.enter(Scope::study);
@@ -99,26 +100,11 @@ void JobOptions::declare(Options& options, std::string_view command, Seed with_s
   out = fmt::format("coexkit-{}", command);
   options.add("--out", "DIR", out, "Folder for the results");
   options.add("--device", "auto|cpu|cuda[:N]", device, "Where to compute");
-  options.add("--threads", "N", threads, "CPU threads [all that the process may use]");
-  options.add("--memory", "SIZE", memory, "Memory budget, such as 16G [all that the process may use]");
+  limits.declare(options);
   options.add("--gpu-memory", "SIZE", gpu_memory, "GPU memory budget [90% of what is free]");
   options.flag("--quiet", quiet, "Print only warnings and errors");
   options.flag("--no-report", no_report, "Write only tables and summary.json: no page, figures or networks");
 }
-
-CancelOnSignal::CancelOnSignal(Context& context) {
-  running_context = &context;
-  struct sigaction action{};
-  action.sa_handler = cancel_running_context;
-  action.sa_flags = static_cast<int>(SA_RESETHAND);
-  for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &action, nullptr);
-  // Past a file size limit, a write then fails with an error that can be reported.
-  (void)std::signal(SIGXFSZ, SIG_IGN);
-  // A reader that stops early, such as head, must not end the run.
-  (void)std::signal(SIGPIPE, SIG_IGN);
-}
-
-CancelOnSignal::~CancelOnSignal() { running_context = nullptr; }
 
 Job::Job(const Invocation& invocation, JobOptions& options, std::vector<std::string> outputs, Devices devices)
     : invocation_(invocation),
@@ -128,8 +114,8 @@ Job::Job(const Invocation& invocation, JobOptions& options, std::vector<std::str
   if (invocation.leads())
     folder_ = std::make_unique<io::OutputFolder>(options.out, std::string(invocation.command), std::move(outputs),
                                                  invocation.options.paths());
-  options.threads = context().threads() * static_cast<int>(contexts_.size());
-  options.memory = Bytes{context().memory_budget()};
+  // So that summary.json shows the values that were used.
+  options.limits = {context().threads() * static_cast<int>(contexts_.size()), Bytes{context().memory_budget()}};
 }
 
 RangeRunner Job::runner() {
@@ -138,9 +124,7 @@ RangeRunner Job::runner() {
   return helpers.empty() ? run_locally : run_with_helpers(helpers);
 }
 
-void Job::warn(const std::vector<std::string>& warnings) {
-  warnings_.insert(warnings_.end(), warnings.begin(), warnings.end());
-}
+void Job::warn(const std::vector<std::string>& warnings) { warnings_.append_range(warnings); }
 
 void Job::say(std::string_view line) {
   progress_.erase();
@@ -151,11 +135,7 @@ void Job::say(std::string_view line) {
 void Job::report(const std::function<io::Report(io::ReportOptions&)>& make) {
   if (options_.no_report) return;
   io::ReportOptions options{report_settings(invocation_.options), sources_, warnings_};
-  for (const auto& [name, bytes] : make(options).files) {
-    io::OutputFile out(file(name));
-    out.write(bytes);
-    out.close();
-  }
+  for (const auto& [name, bytes] : make(options).files) io::write_file(file(name), bytes);
   has_report_ = true;
 }
 

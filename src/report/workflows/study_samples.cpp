@@ -5,6 +5,7 @@
 
 #include "core/arithmetic.hpp"
 #include "core/lists.hpp"
+#include "prepare/levels.hpp"
 #include "report/draw/graph_picture.hpp"
 #include "report/workflows/common.hpp"
 #include "report/workflows/study.hpp"
@@ -22,7 +23,7 @@ Shape shape_of(Label label) { return label == kGroupA ? Shape::circle : Shape::t
 double number_in(std::string_view text) {
   double number = 0;
   const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
-  return error == std::errc() && end == text.end() ? number : std::nan("");
+  return error == std::errc() && end == text.end() ? number : kNan;
 }
 
 // A colour for each sample, or none if its value is unknown, and what explains them.
@@ -33,9 +34,7 @@ struct Colouring {
 };
 
 Colouring colouring_of(const Overlay& overlay) {
-  std::vector<std::string> levels = overlay.values;
-  std::erase(levels, "");
-  sort_and_deduplicate(levels);
+  std::vector<std::string> levels = levels_in(overlay.values);
   Colouring colouring{{}, {overlay.column}};
   if (std::ssize(levels) > kPaletteSize &&
       std::ranges::all_of(levels, [](const auto& text) { return std::isfinite(number_in(text)); })) {
@@ -103,7 +102,7 @@ void add_sample_networks(Page& page, const ShownStudy& study, const GroupStudy& 
   for (const auto [rank, place] : std::views::enumerate(places)) {
     if (rank == kUnfoldedNetworks) page.begin_fold(markup("The other sample networks, by falling separation"));
     const Separation& separation = groups.units[place].separation.value();
-    const std::string name = study.name(study.result.units[place].number);
+    const std::string name = study.name_at(place);
     GraphPicture picture = blank;
     picture.graph = graph_of(study, groups, separation.network, shown);
     const std::vector<Index> degrees = separation.network.degrees();
