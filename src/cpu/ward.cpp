@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <array>
 #include <limits>
+#include <ranges>
 #include <span>
 #include <vector>
 
 #include "core/arithmetic.hpp"
 #include "cpu/cpu_backend.hpp"
+#include "cpu/crew.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/ward.cpp"
@@ -23,15 +25,18 @@ namespace {
 namespace hn = hwy::HWY_NAMESPACE;
 
 constexpr double kFar = std::numeric_limits<double>::infinity();
-constexpr Index kBlock = 64;  // Rows are padded to this, and searched this many entries at a time.
+constexpr Index kShortestPart = 256;  // Of a column, to be worth another thread.
+constexpr Index kBlock = 64;          // Rows are padded to this, and searched this many entries at a time.
 
 // The distances between open clusters. Half of each row of a triangle is a column, at a cache miss per
 // entry. So recently used rows are held whole and up to date, and are written back only when evicted:
 // most are merged away first. A held row is kFar at itself and at closed clusters.
 class Clusters {
  public:
-  Clusters(double* triangle, Index count)
-      : triangle_(triangle),
+  Clusters(Crew& crew, double* triangle, Index count)
+      : crew_(crew),
+        triangle_(triangle),
+        starts_(std::from_range, all_indices(count) | std::views::transform(triangle_size)),
         open_(all_indices(count)),
         sizes_(round_up(count, kBlock), 1),
         floor_(sizes_.size(), 0),
@@ -90,19 +95,31 @@ class Clusters {
     return line - lines_.data();
   }
 
-  [[nodiscard]] std::span<const Index> open_above(Index cluster) const {
-    return {std::ranges::upper_bound(open_, cluster), open_.end()};
+  // Calls `visit(other, entry)` down the column of the open clusters above this one. Each entry is on a page of its
+  // own, and a core can look up only so many at once.
+  template <class Visit>
+  void walk_column(Index cluster, const Visit& visit) const {
+    constexpr Index kLookAhead = 32;
+    const std::span<const Index> above(std::ranges::upper_bound(open_, cluster), open_.end());
+    const Index size = std::ssize(above);
+    const Index parts = std::clamp<Index>(size / kShortestPart, 1, crew_.size());
+    crew_.share(parts, [&, visit](Index part) {
+      const Index* others = above.data();
+      const Index* starts = starts_.data();
+      double* column = triangle_ + cluster;
+      const Index end = size * (part + 1) / parts;
+      // Turning this loop into vectors would drop the prefetch.
+#pragma GCC novector
+      for (Index k = size * part / parts; k < end; ++k) {
+        __builtin_prefetch(column + starts[others[std::min(k + kLookAhead, end - 1)]]);
+        visit(others[k], column[starts[others[k]]]);
+      }
+    });
   }
 
   void read(Index cluster, double* HWY_RESTRICT values) const {
-    constexpr std::size_t kLookAhead = 48;
-    const auto above = open_above(cluster);
-    const double* column = triangle_ + cluster;
     std::fill(values + cluster, values + rows_.cols(), kFar);
-    for (std::size_t k = 0; k < above.size(); ++k) {
-      __builtin_prefetch(column + triangle_size(above[std::min(k + kLookAhead, above.size() - 1)]));
-      values[above[k]] = column[triangle_size(above[k])];
-    }
+    walk_column(cluster, [=](Index other, double entry) { values[other] = entry; });
     const double* stored = triangle_ + triangle_size(cluster);
     for (Index c = 0; c < cluster; ++c) values[c] = formulas::greater(floor_[c], stored[c]);
     for (Index line = 0; line < kWardCachedRows; ++line) {
@@ -112,11 +129,13 @@ class Clusters {
 
   void write_back(Index cluster, const double* values) {
     std::copy_n(values, cluster, triangle_ + triangle_size(cluster));
-    for (const Index c : open_above(cluster)) triangle_[triangle_size(c) + cluster] = values[c];
+    walk_column(cluster, [=](Index other, double& entry) { entry = values[other]; });
   }
 
+  Crew& crew_;
   double* triangle_;
-  std::vector<Index> open_;  // Rising.
+  std::vector<Index> starts_;  // Of each row.
+  std::vector<Index> open_;    // Rising.
   std::vector<double> sizes_;
   std::vector<double> floor_;  // kFar for a closed cluster, else 0.
   Matrix<double> rows_;
@@ -142,8 +161,9 @@ Index nearest_in(std::span<const double> row) {
   return place;
 }
 
-std::vector<Join> follow_chains(const Workers& workers, double* triangle, Index count, Index last_size) {
-  Clusters clusters(triangle, count);
+std::vector<Join> follow_chains(const Workers& workers, Crew& crew, double* triangle, Index count,
+                                Index last_size) {
+  Clusters clusters(crew, triangle, count);
   clusters.set_size(count - 1, last_size);
   std::vector<Join> joins;
   std::vector<Index> chain;
@@ -179,7 +199,14 @@ std::vector<Join> CpuBackend::ward(SquaredDistances distances, Crowd crowd) {
   for (double& distance : std::span(distances.values.data() + triangle_size(last), last)) {
     distance = formulas::distance_to_crowd(static_cast<double>(crowd.size), crowd.spread, distance);
   }
-  return HWY_DYNAMIC_DISPATCH(follow_chains)(workers_, distances.values.data(), distances.size, crowd.size);
+  // A small triangle stays in cache, where one thread is quicker.
+  constexpr Index kPointsPerHelper = 2500;
+  std::vector<Join> joins;
+  Crew::run(workers_, static_cast<int>(distances.size / kPointsPerHelper), [&](Crew& crew) {
+    joins =
+        HWY_DYNAMIC_DISPATCH(follow_chains)(workers_, crew, distances.values.data(), distances.size, crowd.size);
+  });
+  return joins;
 }
 
 }  // namespace coexkit::cpu

@@ -18,7 +18,9 @@ void check_distances(const Workers& workers, const SymmetricMatrix<double>& dist
   workers.for_rows(distances.size(), distances.size(), [&](Index i) {
     const auto row = distances.lower_row(i).first(i);
     const auto is_valid = [](double distance) { return distance >= 0 && distance <= kLargestValue; };
-    if (const auto bad = std::ranges::find_if_not(row, is_valid); bad != row.end()) {
+    // Counting is done in vectors, which a search is not.
+    if (std::ranges::count_if(row, is_valid) < i) {
+      const auto bad = std::ranges::find_if_not(row, is_valid);
       refuse("the distance between points {} and {} is {}; it must be from 0 to {}", bad - row.begin(), i, *bad,
              kLargestValue);
     }

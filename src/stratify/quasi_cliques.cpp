@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <mutex>
+#include <optional>
 #include <queue>
 
 #include "formulas/ordered_sum.hpp"
@@ -46,7 +48,10 @@ std::vector<Index> seeds_of(const Graph& graph, double gamma) {
   const double least = gamma * std::ranges::max(graph.partners, {}, &formulas::Strongest::weight).weight;
   std::vector<Index> seeds = all_indices(graph.rows.rows());
   std::erase_if(seeds, [&](Index gene) {
-    return best(gene) <= 0 || beats(least, best(gene)) || beats(best(graph.partners[gene].item), best(gene));
+    if (best(gene) <= 0 || beats(least, best(gene))) return true;
+    const Index partner = graph.partners[gene].item;
+    const bool repeats_an_edge = partner < gene && graph.partners[partner].item == gene;
+    return repeats_an_edge || beats(best(partner), best(gene));
   });
   std::ranges::sort(seeds, std::greater(), best);
   for (auto first = seeds.begin(); first != seeds.end();) {
@@ -164,6 +169,40 @@ class Clique {
   double least_needed_ = 0;
 };
 
+// The sets so far. A seed is passed over if an earlier set has either end of its edge.
+class Harvest {
+ public:
+  explicit Harvest(const Graph& graph) : graph_(graph), is_taken_(graph.rows.rows()) {}
+
+  [[nodiscard]] bool touches(Index seed) const { return is_taken_[seed] || is_taken_[graph_.partners[seed].item]; }
+
+  // Growth does not depend on other sets, so seeds grow side by side and are judged in their turn.
+  void grow(const Workers& workers, std::span<const Index> seeds, const std::function<Group(Index)>& set_from) {
+    std::vector<std::optional<Group>> grown(seeds.size());
+    std::size_t turn = 0;
+    std::mutex lock;
+    workers.for_chunks(std::ssize(seeds), 1, [&](Index k, Index /*end*/) {
+      std::unique_lock guard(lock);
+      const bool is_hopeless = touches(seeds[k]);
+      guard.unlock();
+      Group set = is_hopeless ? Group() : set_from(k);
+      guard.lock();
+      grown[k] = std::move(set);
+      for (; turn < seeds.size() && grown[turn]; ++turn) {
+        if (touches(seeds[turn])) continue;
+        for (const Index gene : sets_.emplace_back(std::move(*grown[turn]))) is_taken_[gene] = true;
+      }
+    });
+  }
+
+  [[nodiscard]] std::vector<Group> sets() && { return std::move(sets_); }
+
+ private:
+  const Graph& graph_;
+  std::vector<bool> is_taken_;
+  std::vector<Group> sets_;
+};
+
 // A row per seed: the unit vector midway between the two ends of its edge.
 Matrix<double> directions_of(const Graph& graph, std::span<const Index> seeds) {
   Matrix<double> directions(std::ssize(seeds), graph.rows.cols());
@@ -202,25 +241,19 @@ std::vector<Group> grow_quasi_cliques(Runtime& runtime, Matrix<double> values, c
   Graph graph{backend.download(upload_unit_rows(backend, std::move(values), options.correlation)),
               options.absolute || options.normalise};
   if (options.normalise) divide_by_root_degree(runtime.workers(), backend, graph.rows);
-  const Buffer<double> rows = backend.upload(Matrix(graph.rows.view()));
+  const Buffer<double> rows = backend.upload(checked_copy(runtime.workers(), graph.rows.view()));
   find_partners(runtime.workers(), backend, rows, graph);
 
-  std::vector<Group> sets;
-  std::vector<bool> is_taken(rows.rows());
-  const auto is_touched = [&](Index seed) { return is_taken[seed] || is_taken[graph.partners[seed].item]; };
-  for (std::vector<Index> seeds = seeds_of(graph, options.gamma); !seeds.empty();
-       std::erase_if(seeds, is_touched)) {
+  Harvest harvest(graph);
+  for (std::vector<Index> seeds = seeds_of(graph, options.gamma); !seeds.empty();) {
     const auto batch = std::span(seeds).first(std::min(std::ssize(seeds), kMostVectors));
     const Matrix<double> along =
         backend.download(backend.product({backend.upload(directions_of(graph, batch))}, transposed(rows)));
-    for (Index k = 0; k < std::ssize(batch); ++k) {
-      runtime.workers().throw_if_cancelled();
-      if (is_touched(batch[k])) continue;
-      for (const Index gene : sets.emplace_back(Clique(graph, along.row(k)).grow(batch[k], options)))
-        is_taken[gene] = true;
-    }
+    harvest.grow(runtime.workers(), batch,
+                 [&](Index k) { return Clique(graph, along.row(k)).grow(batch[k], options); });
+    std::erase_if(seeds, [&](Index seed) { return harvest.touches(seed); });
   }
-  return sets;
+  return std::move(harvest).sets();
 }
 
 }  // namespace coexkit

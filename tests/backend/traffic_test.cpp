@@ -17,7 +17,7 @@ struct Asked {
 };
 
 Asked asked_by(const std::function<void(Context&)>& work) {
-  auto& [launches, waits, bytes_up, bytes_down] = cuda_host::traffic();
+  auto& [launches, waits, bytes_up, bytes_down, selections] = cuda_host::traffic();
   launches = waits = bytes_up = bytes_down = 0;
   Context gpu = cuda_host_context({.device = Device::cuda});
   work(gpu);
