@@ -18,8 +18,20 @@ from scipy.spatial.distance import pdist
 
 import inputs
 from commands import compare_commands
-from harness import Array, Comparison, Finished, Timed, some_rows, timed, timed_command, timed_program
-from peers import numpy_peers, patient_peers, sweep_peer
+from harness import (
+    Array,
+    Comparison,
+    Cost,
+    Finished,
+    Timed,
+    some_rows,
+    timed,
+    timed_command,
+    timed_on,
+    timed_program,
+)
+from peers import fusion_peer, numpy_peers, patient_peers, sweep_peer
+from ranks import compare_ranks
 
 CUTOFF = 0.7
 NUMPY_WORKFLOW = inputs.REAL_DATA.parent / "peers/numpy_modules.py"
@@ -55,8 +67,7 @@ def compare_workflow(table: Comparison) -> None:
             )
             sizes = json.loads(Path(folder, "summary.json").read_text())["results"]["cluster_sizes"]
         np.testing.assert_equal(sizes, json.loads(peer.output)["sizes"])
-        memory = f"; {ours.peak_bytes / peer.peak_bytes:.2f} of its memory"
-        table.row("Module workflow", name, ours.seconds, "NumPy", peer.seconds, 3 if "dense" in name else 8, memory)
+        table.row("Module workflow", name, ours, "NumPy", peer, 3 if "dense" in name else 8)
 
 
 def compare_sweep(table: Comparison) -> None:
@@ -71,8 +82,7 @@ def compare_sweep(table: Comparison) -> None:
         same = np.isclose(found[["total_score", "size_sd"]], peer.answer[:, 1:], 1e-9, 0).all(axis=1)
         np.testing.assert_array_less(0.5, same[found["steps"] > 0].mean())
         np.testing.assert_equal(same[found["chosen"]], True)
-        note = f"; equal scores at {same.sum()} of {len(same)} settings"
-        table.row("Sweep", name, ours.seconds, "NumPy in a loop", peer.seconds, 20, note)
+        table.row("Sweep", name, ours, "NumPy in a loop", peer, 20)
 
 
 def compare_edges(table: Comparison) -> None:
@@ -81,7 +91,7 @@ def compare_edges(table: Comparison) -> None:
         ours = table.ours("edges", values, CUTOFF)
         np.testing.assert_equal(ours.answer[0], numpy_peers.adjacency(values, CUTOFF).sum(axis=1))
         peer = timed(partial(numpy_peers.edges, values, CUTOFF, np.float32), some_rows)
-        table.row("Correlation to edges", name, ours.seconds, "NumPy float32", peer.seconds, 3)
+        table.row("Correlation to edges", name, ours, "NumPy float32", peer, 3)
 
 
 def compare_correlation(table: Comparison) -> None:
@@ -118,16 +128,15 @@ def compare_gtom(table: Comparison) -> None:
 
 def fastcluster_heights(points: Array) -> Timed:
     """It may overwrite the distances, as coexkit does, so each run gets its own."""
-    work = partial(fastcluster.linkage, method="ward", preserve_input=False)
     distances = pdist(points)
-    copies = [distances, distances.copy(), distances.copy()]
-    return timed(lambda: work(copies.pop())[:, 2])
+    return timed_on(distances.copy, lambda own: fastcluster.linkage(own, "ward", preserve_input=False)[:, 2])
 
 
 def compare_ward(table: Comparison) -> None:
     for name, values in [
         *inputs.real("leukaemia", inputs.LEUKAEMIA),
         inputs.sparse(1500, 150),
+        inputs.sparse(7000, 260),
         inputs.sparse(20_000, 20),
     ]:
         table.best_of(
@@ -156,10 +165,10 @@ def compare_svm(table: Comparison) -> None:
             peer = timed_program([table.programs / "coexkit_libsvm"], values)
             # LIBSVM's side gives NaN for a fit that is ill-posed.
             np.testing.assert_array_less(np.nanmax(abs(ours.answer - peer.answer)), 1e-4)
-            table.row("SVM fits, one core", name, ours.seconds, "LIBSVM", peer.seconds, 15)
+            table.row("SVM fits, one core", name, ours, "LIBSVM", peer, None)
             ratios.append((ours.seconds, peer.seconds))
     mean_ours, mean_peer = np.exp(np.log(ratios).mean(axis=0))
-    table.row("SVM fits, one core", "geometric mean", mean_ours, "LIBSVM", mean_peer, 15)
+    table.row("SVM fits, one core", "geometric mean", Cost(mean_ours, None), "LIBSVM", Cost(mean_peer, None), 15)
 
 
 def compare_max_t(table: Comparison) -> None:
@@ -188,9 +197,9 @@ def compare_fusion(table: Comparison) -> None:
         name = f"{count} views of {patients:,} patients"
         ours = table.ours("fusion", np.vstack(views))
         table.best_of(
-            "Fusion", name, ours, {"NumPy": timed(partial(patient_peers.in_numpy, views), some_rows)}, 10, 1e-12
+            "Fusion", name, ours, {"NumPy": timed(partial(fusion_peer.in_numpy, views), some_rows)}, 10, 1e-12
         )
-        table.row("Fusion", name, ours.seconds, "snfpy", timed(partial(patient_peers.in_snfpy, views)).seconds, 10)
+        table.row("Fusion", name, ours, "snfpy", timed(partial(patient_peers.in_snfpy, views)), 10)
 
 
 def compare_reading(table: Comparison) -> None:
@@ -226,6 +235,7 @@ ROWS: dict[str, Callable[[Comparison], None]] = {
     "lmqcm": compare_lmqcm,
     "fusion": compare_fusion,
     "reading": compare_reading,
+    "ranks": compare_ranks,
     "commands": compare_commands,
 }
 

@@ -11,5 +11,6 @@ build/peers/bin/pip install --quiet -r bench/requirements.txt
 
 # Both sides get the BLAS kernels that suit this processor.
 unset OPENBLAS_CORETYPE OPENBLAS_L2_SIZE
+export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
 build/peers/bin/python bench/compare.py build/develop/bin "$@"
 (($#)) || { echo && build/develop/bin/coexkit_peaks; }

@@ -44,7 +44,7 @@ def compare_workflow(table: Comparison, shrink: int) -> None:
     torch_peers.cluster_sizes(values[:2000], CUTOFF, table.device)
     peer = timed_peer(partial(torch_peers.cluster_sizes, values, CUTOFF, table.device))
     np.testing.assert_equal(np.sort(np.bincount(ours.answer[0].astype(int))[1:]), peer.answer)
-    table.row("Module workflow", name, ours.seconds, f"PyTorch + {torch_peers.CLUSTERER}", peer.seconds, 5)
+    table.row("Module workflow", name, ours, f"PyTorch + {torch_peers.CLUSTERER}", peer, 5)
 
 
 def compare_edges(table: Comparison, shrink: int) -> None:
@@ -76,7 +76,7 @@ def compare_recode(table: Comparison, shrink: int) -> None:
     for driver in ("gesvd", "gesvda") if table.device == "cuda" else (None,):
         torch_peers.singular_values(values[:200, :100].copy(), table.device, driver)
         peer = timed_peer(partial(torch_peers.singular_values, values, table.device, driver))
-        table.row("RECODE", name, ours.seconds, f"PyTorch SVD alone, {driver}", peer.seconds, 2)
+        table.row("RECODE", name, ours, f"PyTorch SVD alone, {driver}", peer, 2)
 
 
 def compare_egonet(table: Comparison, shrink: int) -> None:

@@ -1,13 +1,15 @@
 #pragma once
 
 #include <fmt/core.h>
+#include <malloc.h>
 
 #include <algorithm>
 #include <array>
 #include <chrono>
 #include <fstream>
-#include <limits>
+#include <functional>
 #include <string>
+#include <vector>
 
 #include <coexkit/matrix.hpp>
 
@@ -45,20 +47,42 @@ Matrix<double> tabulate(Index rows, Index cols, const Entry& entry) {
   return values;
 }
 
-// Prints the least time of `work(prepare())` over a few runs, as harness.py does for the peers.
+inline Index peak_memory() {
+  std::ifstream status("/proc/self/status");
+  for (std::string word; status >> word && word != "VmHWM:";) {
+  }
+  Index kibibytes = 0;
+  status >> kibibytes;
+  return 1024 * kibibytes;
+}
+
+// Gives what is in use now, once the allocator has handed back what is not.
+inline Index restart_peak_memory() {
+  malloc_trim(0);
+  std::ofstream("/proc/self/clear_refs") << 5;
+  return peak_memory();
+}
+
+// Prints the least time of `work(prepare())` over a few runs, and the memory that the first adds, as harness.py
+// measures them for the peers.
 template <class Prepare, class Work>
 auto timed(const Prepare& prepare, const Work& work) {
   using Clock = std::chrono::steady_clock;
-  constexpr int kRuns = 3;
-  constexpr double kSecondsBeforeOneRunIsEnough = 4;
-  double best = std::numeric_limits<double>::infinity();
-  for (int run = 1;; ++run) {
+  constexpr std::size_t kFewestRuns = 3;
+  constexpr double kFewestSeconds = 0.5;
+  constexpr double kEnoughSeconds = 4;
+  std::vector<double> times;
+  Index memory = 0;
+  while (true) {
     auto argument = prepare();
+    const Index before = times.empty() ? restart_peak_memory() : 0;
     const auto start = Clock::now();
     auto result = work(std::move(argument));
-    best = std::min(best, std::chrono::duration<double>(Clock::now() - start).count());
-    if (run < kRuns && best < kSecondsBeforeOneRunIsEnough) continue;
-    fmt::print("{}\n", best);
+    times.push_back(std::chrono::duration<double>(Clock::now() - start).count());
+    if (times.size() == 1) memory = peak_memory() - before;
+    const double total = std::ranges::fold_left(times, 0.0, std::plus());
+    if (total <= kEnoughSeconds && (times.size() < kFewestRuns || total <= kFewestSeconds)) continue;
+    fmt::print("{} {}\n", std::ranges::min(times), memory);
     return result;
   }
 }

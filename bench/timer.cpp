@@ -109,8 +109,13 @@ Matrix<double> run(Context& context, const std::string& work, double setting, co
     return some_rows(timed([&] { return gtom(context, network, {static_cast<int>(setting)}); }), x.rows());
   }
   if (work == "ward") {
-    const Tree tree = timed([&] { return distances_between(input); },
-                            [&](auto given) { return ward(context, std::move(given)); });
+    const SymmetricMatrix<double> distances = distances_between(input);
+    const auto copy = [&] {
+      SymmetricMatrix<double> given(distances.size());
+      std::copy_n(distances.data(), triangle_size(distances.size()), given.data());
+      return given;
+    };
+    const Tree tree = timed(copy, [&](auto given) { return ward(context, std::move(given)); });
     return tabulate(1, x.rows() - 1, [&](Index /*i*/, Index k) { return tree.merges[k].height; });
   }
   if (work == "recode") return timed([&] { return recode(context, {x, Scale::counts}); }).values;

@@ -1,7 +1,7 @@
 """NumPy and SciPy. Genes are rows."""
 
 import numpy as np
-from scipy import sparse, stats
+import scipy
 
 from harness import ROW_STEP, Array
 
@@ -27,11 +27,11 @@ def adjacency(values: Array, cutoff: float) -> Array:
 
 
 def spearman(values: Array) -> Array:
-    return np.asarray(np.corrcoef(stats.rankdata(values, axis=1)))
+    return np.asarray(np.corrcoef(scipy.stats.rankdata(values, axis=1)))
 
 
 def reach_of(direct: Array, steps: int, use_sparse: bool) -> Array:
-    step = sparse.csr_array(direct) if use_sparse else direct
+    step = scipy.sparse.csr_array(direct) if use_sparse else direct
     reach = direct
     for _ in range(steps - 1):
         reach = (reach + step @ reach > 0).astype(np.float32)

@@ -81,7 +81,7 @@ struct CohortComparison {
 /// Finds modules in each of two cohorts, and asks whether those of one reappear in the other.
 ///
 /// Genes are matched by name. For d shared genes, n samples in all and a largest unit of k genes, the tests take
-/// O(d^2 n + permutations * k^2) time, and never hold a correlation matrix.
+/// O(n min(d^2, permutations * k^2) + permutations * k^2) time, and never hold a correlation matrix.
 ///
 /// @throws InvalidArgument if the cohorts share under 4 analysed genes, and as find_modules() does.
 /// @throws OutOfMemory if a step exceeds the context's budget.

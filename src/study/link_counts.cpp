@@ -12,6 +12,8 @@ namespace {
 static_assert(kGroupA == 0 && kGroupB == 1, "Labels are counted by adding them");
 
 constexpr Index kLanes = LinkedPairs::kLanes;
+constexpr Index kMostInAByte = 255;
+constexpr Index kMostBytesPerPair = 5;  // Its level, and its sample in a list that has room to grow.
 using Bytes = std::array<std::uint8_t, kLanes>;
 
 struct LaneCounts {
@@ -24,17 +26,21 @@ struct LaneCounts {
   }
 
   // @param labels  A sample's label in each lane.
-  template <class Pair>
-  void add(std::span<const Pair> more, const std::vector<Bytes>& labels) {
-    constexpr std::size_t kMostInAByte = 255;
-    pairs += std::ssize(more);
-    for (std::size_t first = 0; first < more.size(); first += kMostInAByte) {
+  void add(const LinkedPairs::Runs& runs, const std::vector<Bytes>& labels) {
+    const std::uint16_t* next = runs.others.data();
+    for (auto run = runs.heads.begin(); run != runs.heads.end();) {
       Bytes both{};
       Bytes either{};
-      for (const auto [i, j] : more.subspan(first, std::min(kMostInAByte, more.size() - first))) {
+      for (Index room = kMostInAByte; run != runs.heads.end() && run->length <= room; room -= run->length, ++run) {
+        Bytes in_b{};
+        for (const std::uint16_t* end = next + run->length; next != end; ++next) {
+          for (Index lane = 0; lane < kLanes; ++lane) in_b[lane] += labels[*next][lane];
+        }
+        const auto [sample, length] = *run;
         for (Index lane = 0; lane < kLanes; ++lane) {
-          both[lane] += labels[i][lane] & labels[j][lane];
-          either[lane] += labels[i][lane] | labels[j][lane];
+          const auto if_in_b = static_cast<std::uint8_t>(-labels[sample][lane]);
+          both[lane] += in_b[lane] & if_in_b;
+          either[lane] += std::max<std::uint8_t>(in_b[lane], length & if_in_b);
         }
       }
       for (Index lane = 0; lane < kLanes; ++lane) {
@@ -42,6 +48,7 @@ struct LaneCounts {
         either_in_b[lane] += either[lane];
       }
     }
+    pairs += std::ssize(runs.others);
   }
 };
 
@@ -73,7 +80,7 @@ std::vector<SeparationPoint> separation_curve(const SampleLinks& links, std::spa
 }
 
 LinkedPairs::LinkedPairs(Runtime& runtime, std::span<const SampleLinks> sets, const Densities& densities)
-    : memory_(runtime, (1 + bytes_of<Pair>(1)) * std::ssize(sets) * triangle_size(sets.front().size()),
+    : memory_(runtime, kMostBytesPerPair * std::ssize(sets) * triangle_size(sets.front().size()),
               "holding the sample networks"),
       densities_(densities),
       pairs_(sets.size()) {
@@ -81,8 +88,12 @@ LinkedPairs::LinkedPairs(Runtime& runtime, std::span<const SampleLinks> sets, co
     const SampleLinks& links = sets[set];
     for (Index i = 0; i < links.size(); ++i) {
       for (Index j = 0; j < i; ++j) {
-        if (links(i, j) > 0)
-          pairs_[set][links(i, j) - 1].push_back({static_cast<std::uint16_t>(i), static_cast<std::uint16_t>(j)});
+        if (links(i, j) == 0) continue;
+        auto& [heads, others] = pairs_[set][links(i, j) - 1];
+        if (heads.empty() || heads.back().sample != i || heads.back().length == kMostInAByte)
+          heads.push_back({static_cast<std::uint16_t>(i), 0});
+        ++heads.back().length;
+        others.push_back(static_cast<std::uint16_t>(j));
       }
     }
   });
@@ -101,8 +112,8 @@ void LinkedPairs::best_scores(MatrixView<Label> labels, std::span<double> scores
       LaneCounts counts;
       std::array<Index, kLanes> best{};
       best.fill(std::numeric_limits<Index>::min());
-      for (const std::vector<Pair>& pairs : pairs_[set] | std::views::reverse) {
-        counts.add(std::span(pairs), by_sample);
+      for (const Runs& runs : pairs_[set] | std::views::reverse) {
+        counts.add(runs, by_sample);
         for (Index lane = 0; lane < lanes; ++lane)
           best[lane] = std::max(best[lane], densities_.score(counts[lane]));
       }

@@ -49,11 +49,21 @@ std::vector<SeparationPoint> separation_curve(const SampleLinks& links, std::spa
 /// The pairs of samples of several gene sets, laid out to be counted under many labellings at once.
 class LinkedPairs {
  public:
-  /// So that a pair takes four bytes.
+  /// So that a sample takes two bytes.
   static constexpr Index kMostSamples = 65'535;
 
   /// Labellings are counted this many at a time, a byte each, in loops that the compiler turns into vectors.
   static constexpr Index kLanes = 64;
+
+  /// Pairs, in runs that share one sample.
+  struct Runs {
+    struct Head {
+      std::uint16_t sample;
+      std::uint8_t length;
+    };
+    std::vector<Head> heads;
+    std::vector<std::uint16_t> others;
+  };
 
   LinkedPairs(Runtime& runtime, std::span<const SampleLinks> sets, const Densities& densities);
 
@@ -61,11 +71,9 @@ class LinkedPairs {
   void best_scores(MatrixView<Label> labels, std::span<double> scores) const;
 
  private:
-  using Pair = std::array<std::uint16_t, 2>;
-
   Reservation memory_;
   Densities densities_;
-  std::vector<std::array<std::vector<Pair>, kSampleCutoffs>> pairs_;  // By set, and by the last cutoff they reach.
+  std::vector<std::array<Runs, kSampleCutoffs>> pairs_;  // By set, and by the last cutoff they reach.
 };
 
 }  // namespace coexkit

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "core/arithmetic.hpp"
+#include "prepare/rows.hpp"
 
 namespace coexkit {
 namespace {
@@ -67,41 +68,22 @@ class Correlator {
   Buffer<double> uploaded_;
 };
 
-}  // namespace
-
-PairSums& PairSums::operator+=(const PairSums& other) {
-  pairs += other.pairs;
-  for (std::size_t k = 0; k < 2; ++k) {
-    correlations[k] += other.correlations[k];
-    strengths[k] += other.strengths[k];
-    squares[k] += other.squares[k];
-  }
-  products += other.products;
-  return *this;
+// A band takes the room of as many more samples.
+Workload workload_of(Index genes, const std::array<Matrix<double>, 2>& unit_rows) {
+  return {Task::partners, genes, unit_rows[0].cols() + unit_rows[1].cols() + 2 * kBandRows};
 }
 
-double PairSums::agreement() const {
-  // Under this share of the squares, a variation is what rounding left of zero.
-  constexpr double kRounding = 1e-12;
-  const auto variation = [&](std::size_t k) { return squares[k] - correlations[k] * correlations[k] / pairs; };
-  if (variation(0) <= kRounding * squares[0] || variation(1) <= kRounding * squares[1])
-    return std::numeric_limits<double>::quiet_NaN();
-  const double covariation = products - correlations[0] * correlations[1] / pairs;
-  return std::clamp(covariation / std::sqrt(variation(0) * variation(1)), -1.0, 1.0);
-}
-
-Matrix<PairSums> sum_pairs(Runtime& runtime, std::array<Matrix<double>, 2> unit_rows,
-                           std::span<const std::vector<Index32>> lists, std::span<const Index> sizes,
-                           bool absolute) {
+// Correlates all the genes, and each band serves every list.
+Matrix<PairSums> sum_band_by_band(Runtime& runtime, std::array<Matrix<double>, 2> unit_rows,
+                                  std::span<const std::vector<Index32>> lists, std::span<const Index> sizes,
+                                  bool absolute) {
   const Workers& workers = runtime.workers();
   const Index genes = unit_rows[0].rows();
   const Index count = std::ssize(lists);
   const Reservation memory(runtime,
                            count * (bytes_of<Entry>(2 * sizes.back()) + bytes_of<PairSums>(std::ssize(sizes))),
                            "summing over the random sets");
-  // A band takes the room of as many more samples.
-  Backend& backend =
-      runtime.backend_for({Task::partners, genes, unit_rows[0].cols() + unit_rows[1].cols() + 2 * kBandRows});
+  Backend& backend = runtime.backend_for(workload_of(genes, unit_rows));
   const Correlator first(runtime, std::move(unit_rows[0]), backend);
   const Correlator second(runtime, std::move(unit_rows[1]), backend);
   const std::vector<std::vector<Entry>> entries = entries_of(lists, genes);
@@ -128,6 +110,63 @@ Matrix<PairSums> sum_pairs(Runtime& runtime, std::array<Matrix<double>, 2> unit_
     for (Index size = 1; size < sums.cols(); ++size) sums(list, size) += sums(list, size - 1);
   }
   return sums;
+}
+
+// Correlates only the genes of each list.
+Matrix<PairSums> sum_list_by_list(Runtime& runtime, const std::array<Matrix<double>, 2>& unit_rows,
+                                  std::span<const std::vector<Index32>> lists, std::span<const Index> sizes,
+                                  bool absolute) {
+  const Reservation memory(runtime,
+                           bytes_of<double>(std::ssize(unit_rows[0].values()) + std::ssize(unit_rows[1].values())) +
+                               bytes_of<PairSums>(std::ssize(lists) * std::ssize(sizes)),
+                           "summing over the random sets");
+  std::vector<Workload> workloads;
+  for (const std::vector<Index32>& list : lists) workloads.push_back(workload_of(std::ssize(list), unit_rows));
+  Matrix<PairSums> sums(std::ssize(lists), std::ssize(sizes));
+  runtime.run_jobs(workloads, [&](Runtime& own, Index list) {
+    const Group genes(std::from_range, lists[list]);
+    const auto rows_of = [&](const Matrix<double>& all) {
+      return submatrix(own.workers(), all.view(), genes, all_indices(all.cols()));
+    };
+    const std::vector<Index32> places(std::from_range, all_indices(std::ssize(genes)));
+    const Matrix<PairSums> found =
+        sum_band_by_band(own, {rows_of(unit_rows[0]), rows_of(unit_rows[1])}, {&places, 1}, sizes, absolute);
+    std::ranges::copy(found.values(), sums.row(list).begin());
+  });
+  return sums;
+}
+
+}  // namespace
+
+PairSums& PairSums::operator+=(const PairSums& other) {
+  pairs += other.pairs;
+  for (std::size_t k = 0; k < 2; ++k) {
+    correlations[k] += other.correlations[k];
+    strengths[k] += other.strengths[k];
+    squares[k] += other.squares[k];
+  }
+  products += other.products;
+  return *this;
+}
+
+double PairSums::agreement() const {
+  // Under this share of the squares, a variation is what rounding left of zero.
+  constexpr double kRounding = 1e-12;
+  const auto variation = [&](std::size_t k) { return squares[k] - correlations[k] * correlations[k] / pairs; };
+  if (variation(0) <= kRounding * squares[0] || variation(1) <= kRounding * squares[1])
+    return std::numeric_limits<double>::quiet_NaN();
+  const double covariation = products - correlations[0] * correlations[1] / pairs;
+  return std::clamp(covariation / std::sqrt(variation(0) * variation(1)), -1.0, 1.0);
+}
+
+Matrix<PairSums> sum_pairs(Runtime& runtime, std::array<Matrix<double>, 2> unit_rows,
+                           std::span<const std::vector<Index32>> lists, std::span<const Index> sizes,
+                           bool absolute) {
+  Index cells = 0;
+  for (const std::vector<Index32>& list : lists) cells += std::ssize(list) * std::ssize(list);
+  const Index genes = unit_rows[0].rows();
+  return cells < genes * genes ? sum_list_by_list(runtime, unit_rows, lists, sizes, absolute)
+                               : sum_band_by_band(runtime, std::move(unit_rows), lists, sizes, absolute);
 }
 
 }  // namespace coexkit

@@ -28,7 +28,7 @@ struct PairSums {
 /// The sums over the pairs among the first genes of each list: a row per list, and a column for each of `sizes`.
 /// So one shuffled list gives a random set of every size.
 ///
-/// Correlations are made a band at a time, and each band serves every list.
+/// Correlations are made a band at a time: of all genes once, or of each list's if that is less work.
 ///
 /// @param unit_rows  The same genes in each cohort, standardised.
 /// @param sizes      Rising. No list is longer than the last, and a shorter one counts as far as it goes.

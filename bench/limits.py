@@ -1,0 +1,17 @@
+"""What holds back each kind of work that can miss its target. docs/performance.md explains the names."""
+
+LIMITS = {
+    "Module workflow": "T T'",
+    "Sweep": "T T'",
+    "Correlation to edges": "16-bit products",
+    "Dense": "double products",
+    "Ward": "column walks",
+    "SVM": "solver steps",
+    "Max-t": "group sums",
+    "Fusion": "cache loads",
+    "MPI": "shared cores",
+}
+
+
+def limit_of(work: str) -> str:
+    return next((limit for start, limit in LIMITS.items() if work.startswith(start)), "no limit is known")
