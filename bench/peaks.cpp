@@ -97,8 +97,9 @@ void print_shares() {
       seconds_in("correlate", [&](Context& own) { return correlate(own, values); }));
   row("T T'", "FMA in double", multiply_adds, kGenes,
       seconds_in("distances", [&](Context& own) { return gtom_tree(own, network, {.steps = 1}); }));
+  // At this cutoff there are hardly any edges, and no tile is ruled out before its last stage.
   row("Edges", "16-bit multiply-add", short_multiply_adds, kSamples,
-      seconds_in("edges", [&](Context& own) { return correlation_network(own, values); }));
+      seconds_in("edges", [&](Context& own) { return correlation_network(own, values, {.cutoff = 0.15}); }));
   row("Overlap", "AND and popcount of a word", words, 1.0 * kGenes / kWordBits,
       seconds_in("gtom", [&](Context& own) { return gtom(own, network, {.steps = 1}); }));
 }

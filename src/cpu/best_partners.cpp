@@ -73,17 +73,17 @@ class PartnerSearch {
 
   HWY_INLINE void scan_tile(Index row, Index col, Standings& standings) const {
     const hn::ScalableTag<Pair> d;
+    const auto floors = [&, own = standings.floors.data()](Index r, Index v) HWY_ATTR {
+      return hn::Min(hn::Set(d, own[row + r]), hn::LoadU(d, own + col + v * kLanes<Pair>));
+    };
     Tile<Pair> sums;
-    rounded_.multiply(row, col, absolute_, sums);
-    const Pair* floors = standings.floors.data();
+    if (!rounded_.multiply(row, col, absolute_, floors, sums)) return;
 #pragma GCC unroll 8
     for (Index r = 0; r < kTileRows; ++r) {
 #pragma GCC unroll 3
       for (Index v = 0; v < kTileVectors; ++v) {
-        const Index first = col + v * kLanes<Pair>;
-        const auto lower = hn::Min(hn::Set(d, floors[row + r]), hn::LoadU(d, floors + first));
-        if (const BitWord rivals = lanes_above(sums[r][v], lower); rivals != 0) [[unlikely]]
-          weigh(row + r, first, rivals, standings);
+        if (const BitWord rivals = lanes_above(sums[r][v], floors(r, v)); rivals != 0)
+          weigh(row + r, col + v * kLanes<Pair>, rivals, standings);
       }
     }
   }

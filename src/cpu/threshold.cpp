@@ -52,15 +52,10 @@ class Screen {
 
   // Most tiles hold nothing near the cutoff, and never leave the registers.
   HWY_INLINE bool screen_tile(Index row, Index col, Pair* strengths) const {
-    const hn::ScalableTag<Pair> d;
+    const auto floors = [&](Index /*r*/, Index /*v*/)
+                            HWY_ATTR { return hn::Set(hn::ScalableTag<Pair>(), hopeless_); };
     Tile<Pair> sums;
-    rounded_.multiply(row, col, ladder_.absolute, sums);
-    auto best = hn::Set(d, hopeless_);
-#pragma GCC unroll 8
-    for (Index r = 0; r < kTileRows; ++r) {
-      best = hn::Max(hn::Max(best, sums[r][0]), hn::Max(sums[r][1], sums[r][2]));
-    }
-    if (hn::AllFalse(d, hn::Gt(best, hn::Set(d, hopeless_)))) return false;
+    if (!rounded_.multiply(row, col, ladder_.absolute, floors, sums)) return false;
     store_tile<Pair>(sums, strengths);
     return true;
   }

@@ -20,8 +20,8 @@
 #include "core/arithmetic.hpp"
 #include "cpu/accumulators-inl.hpp"
 
-// One register-tiled kernel for every product of a matrix with its own transpose: in double, in pairs of
-// 16-bit integers, and in bits. It skips the steps at which either side of a tile is all zero.
+// Register tiles for the product of a matrix with its own transpose. The kernel for doubles and for bits skips the
+// steps at which either side of a tile is all zero.
 HWY_BEFORE_NAMESPACE();
 namespace coexkit::cpu::HWY_NAMESPACE {
 
@@ -86,27 +86,49 @@ class Panels {
   Matrix<BitWord> masks_;
 };
 
+/// A whole tile fills AVX2's 16 registers, and a step in integers needs more to work in.
+template <class T>
+inline constexpr Index kRowsAtOnce = HWY_TARGET == HWY_AVX2 && std::integral<T> ? kTileRows / 2 : kTileRows;
+
+/// What each step multiplies for the tile whose corner is (row, col).
+template <class T>
+class TileFactors {
+ public:
+  TileFactors(const Panels<T>& panels, Index row, Index col)
+      : left_(panels.values(row / kLanes<T>) + row % kLanes<T>),
+        right_{panels.values(col / kLanes<T>), panels.values(col / kLanes<T> + 1),
+               panels.values(col / kLanes<T> + 2)} {}
+
+  [[nodiscard]] HWY_INLINE Vector<T> left(Index step, Index r) const {
+    return hn::Set(hn::ScalableTag<T>(), left_[step * kLanes<T> + r]);
+  }
+  [[nodiscard]] HWY_INLINE Vector<T> right(Index step, Index v) const {
+    return hn::Load(hn::ScalableTag<T>(), right_[v] + step * kLanes<T>);
+  }
+
+ private:
+  const T* left_;
+  std::array<const T*, kTileVectors> right_;
+};
+
 // Rows [kFirst, kFirst + kRows) of multiply_tile().
 template <Index kFirst, Index kRows, class T, class Accumulate>
 HWY_INLINE bool multiply_rows(const Panels<T>& panels, Index row, Index col, Accumulate accumulate, Tile<T>& sums) {
   const hn::ScalableTag<T> d;
   const Index left_panel = row / kLanes<T>;
   const Index right_panel = col / kLanes<T>;
-  const T* left = panels.values(left_panel) + row % kLanes<T>;
-  const std::array right{panels.values(right_panel), panels.values(right_panel + 1),
-                         panels.values(right_panel + 2)};
+  const TileFactors<T> factors(panels, row, col);
 
 #pragma GCC unroll 8
   for (Index r = kFirst; r < kFirst + kRows; ++r) sums[r] = {hn::Zero(d), hn::Zero(d), hn::Zero(d)};
 
   const auto add_step = [&](Index step) __attribute__((always_inline)) HWY_ATTR {
-    const Index offset = step * kLanes<T>;
-    const auto first = hn::Load(d, right[0] + offset);
-    const auto second = hn::Load(d, right[1] + offset);
-    const auto third = hn::Load(d, right[2] + offset);
+    const auto first = factors.right(step, 0);
+    const auto second = factors.right(step, 1);
+    const auto third = factors.right(step, 2);
 #pragma GCC unroll 8
     for (Index r = kFirst; r < kFirst + kRows; ++r) {
-      const auto repeated = hn::Set(d, left[offset + r]);
+      const auto repeated = factors.left(step, r);
       sums[r][0] = accumulate(repeated, first, sums[r][0]);
       sums[r][1] = accumulate(repeated, second, sums[r][1]);
       sums[r][2] = accumulate(repeated, third, sums[r][2]);
@@ -135,8 +157,7 @@ HWY_INLINE bool multiply_rows(const Panels<T>& panels, Index row, Index col, Acc
 /// @return False if no step was live; `sums` is then zero.
 template <class T, class Accumulate>
 HWY_INLINE bool multiply_tile(const Panels<T>& panels, Index row, Index col, Accumulate accumulate, Tile<T>& sums) {
-  // A whole tile fills AVX2's 16 registers, and a step in integers needs more to work in.
-  constexpr Index kRows = HWY_TARGET == HWY_AVX2 && std::integral<T> ? kTileRows / 2 : kTileRows;
+  constexpr Index kRows = kRowsAtOnce<T>;
   if constexpr (kRows < kTileRows) multiply_rows<kRows, kRows>(panels, row, col, accumulate, sums);
   return multiply_rows<0, kRows>(panels, row, col, accumulate, sums);
 }
