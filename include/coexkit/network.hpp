@@ -52,6 +52,8 @@ class Network {
   /// The number of neighbours of each gene.
   [[nodiscard]] std::vector<Index> degrees() const;
 
+  [[nodiscard]] Index edge_count() const;
+
   [[nodiscard]] const Matrix<BitWord>& bits() const { return bits_; }
 
  private:

@@ -2,6 +2,7 @@
 
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include <coexkit/storage.hpp>
@@ -15,6 +16,11 @@ struct Partition {
   std::vector<std::string> levels;
   /// For each patient, the number of its level from 1, or 0 if it has none.
   std::vector<Index> labels;
+
+  /// The level that a label stands for, or `none` for 0.
+  [[nodiscard]] std::string_view level_or(Index label, std::string_view none) const {
+    return label > 0 ? std::string_view(levels.at(label - 1)) : none;
+  }
 };
 
 /// From a cell per patient; an empty one is no level. Levels are in name order.

@@ -1,8 +1,6 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
-#include <numeric>
-
 #include <coexkit/correlation.hpp>
 #include <coexkit/gtom.hpp>
 #include <coexkit/io/write.hpp>
@@ -34,8 +32,7 @@ class GtomCommand final : public Command {
     const GtomResult overlap = gtom(job.context(), network, method_);
     io::write_matrix(job.context(), job.file("gtom.tsv"), overlap, genes);
 
-    const std::vector<Index> degrees = network.degrees();
-    const Index edges = std::reduce(degrees.begin(), degrees.end()) / 2;
+    const Index edges = network.edge_count();
     account.update({{"genes", genes.size()}, {"edges", edges}, {"linked_genes", overlap.linked.size()}});
     job.finish(account, fmt::format("{} edges among {} of {} genes", edges, overlap.linked.size(), genes.size()));
   }

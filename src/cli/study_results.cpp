@@ -44,11 +44,11 @@ BestSeparation best_separation(const StudyResult& study, const GroupStudy& group
 }
 
 Index sample_edges(const GroupStudy& groups) {
-  Index ends = 0;
+  Index edges = 0;
   for (const UnitContrast& unit : groups.units) {
-    if (unit.separation) ends += std::ranges::fold_left(unit.separation->network.degrees(), Index{0}, std::plus());
+    if (unit.separation) edges += unit.separation->network.edge_count();
   }
-  return ends / 2;
+  return edges;
 }
 
 // Warns if the table is not to be written.

@@ -23,4 +23,10 @@ std::vector<Index> Network::degrees() const {
   return degrees;
 }
 
+Index Network::edge_count() const {
+  Index ends = 0;
+  for (const Index degree : degrees()) ends += degree;
+  return ends / 2;
+}
+
 }  // namespace coexkit

@@ -47,10 +47,6 @@ void write_groupings(Context& context, const Path& path, std::span<const Surviva
 
 Index count_levels(const SurvivalResult& grouping) { return std::ssize(grouping.curves); }
 
-std::string_view level_of(const Partition& partition, Index label) {
-  return label > 0 ? std::string_view(partition.levels.at(label - 1)) : "NA";
-}
-
 }  // namespace
 
 void write_patients(Context& context, const Path& path, const StratifyResult& result) {
@@ -61,10 +57,10 @@ void write_patients(Context& context, const Path& path, const StratifyResult& re
   }
   const auto format = [&](Index i, Rows& out) {
     out.add(result.fused.patients[i], result.groups.labels[i]);
-    out.add(result.molecular ? level_of(*result.molecular, result.molecular->labels[i]) : "NA");
+    out.add(result.molecular ? result.molecular->level_or(result.molecular->labels[i], "NA") : "NA");
     for (std::size_t k = 0; k < result.partitions.size(); ++k) {
       const Partition& partition = result.partitions[k];
-      out.add(level_of(partition, partition.labels[i]), level_of(partition, result.imputed[k][i]));
+      out.add(partition.level_or(partition.labels[i], "NA"), partition.level_or(result.imputed[k][i], "NA"));
     }
     out.finish();
   };

@@ -43,10 +43,6 @@ std::string png_of(const Matrix<double>& values, const ColourScale& scale) {
   return png;
 }
 
-std::string_view level_of(const Band& band, Index label) {
-  return label > 0 ? band.labels.levels[label - 1] : band.unlabelled;
-}
-
 // Gives a legend, which is empty if each level had room for its name in the band itself.
 Legend paint_band(Canvas& canvas, const Band& band, const Box& box) {
   const std::vector<Index>& labels = band.labels.labels;
@@ -59,7 +55,7 @@ Legend paint_band(Canvas& canvas, const Band& band, const Box& box) {
     const Colour colour = colour_of(run.front(), band.palette);
     canvas.rectangle(part, colour);
     const TextStyle style{Anchor::middle, 10, colour.is_dark() ? kWhite : kInk};
-    const std::string_view level = level_of(band, run.front());
+    const std::string_view level = band.labels.level_or(run.front(), band.unlabelled);
     if (box_of({}, level, style).width() + 4 > part.width()) continue;
     canvas.text(part.centre(), level, style);
     unnamed.erase(run.front());
@@ -71,8 +67,8 @@ Legend paint_band(Canvas& canvas, const Band& band, const Box& box) {
   // Past the palette's end colours repeat, so keys would mislead.
   for (Index label = 0; label <= kPaletteSize; ++label) {
     if (std::ranges::contains(labels, label))
-      legend.keys.push_back(
-          {std::string(level_of(band, label)), Marker{colour_of(label, band.palette), Shape::square, 5}});
+      legend.keys.push_back({std::string(band.labels.level_or(label, band.unlabelled)),
+                             Marker{colour_of(label, band.palette), Shape::square, 5}});
   }
   if (*unnamed.rbegin() > kPaletteSize) legend.keys.push_back({"(colours repeat)"});
   return legend;
@@ -133,7 +129,7 @@ io::Rows numbers_of(const Heatmap& heatmap) {
   numbers.finish();
   for (const Band& band : heatmap.bands) {
     numbers.add(band.labels.name);
-    for (const Index label : band.labels.labels) numbers.add(level_of(band, label));
+    for (const Index label : band.labels.labels) numbers.add(band.labels.level_or(label, band.unlabelled));
     numbers.finish();
   }
   for (const auto [i, name] : std::views::enumerate(heatmap.rows.names)) {

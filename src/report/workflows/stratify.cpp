@@ -12,10 +12,6 @@
 namespace coexkit::report {
 namespace {
 
-std::string_view level_of(const Partition& partition, Index label) {
-  return label > 0 ? std::string_view(partition.levels[label - 1]) : "unknown";
-}
-
 class StratifyReport {
  public:
   StratifyReport(Page& page, std::span<const View> views, const StratifyResult& result,
@@ -160,7 +156,7 @@ class StratifyReport {
     for (const auto [own, label] : std::views::zip(result_.groups.labels, partition.labels))
       counts[label] += own == group ? 1 : 0;
     const auto most = std::ranges::max_element(counts);
-    return fmt::format("{} ({:.0f}%)", level_of(partition, most - counts.begin()),
+    return fmt::format("{} ({:.0f}%)", partition.level_or(most - counts.begin(), "unknown"),
                        100 * fraction(*most, std::ranges::count(result_.groups.labels, group)));
   }
 
@@ -232,8 +228,9 @@ class StratifyReport {
     Table table(std::move(columns));
     for (const auto [i, name] : std::views::enumerate(result_.fused.patients)) {
       table.add(name, result_.groups.labels[i],
-                result_.molecular ? level_of(*result_.molecular, result_.molecular->labels[i]) : "NA");
-      for (const Partition& partition : result_.partitions) table.add(level_of(partition, partition.labels[i]));
+                result_.molecular ? result_.molecular->level_or(result_.molecular->labels[i], "NA") : "NA");
+      for (const Partition& partition : result_.partitions)
+        table.add(partition.level_or(partition.labels[i], "unknown"));
       table.finish();
     }
     page_.table("Patients", {}, table);

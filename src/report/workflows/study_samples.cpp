@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <charconv>
-#include <numeric>
 #include <ranges>
 
 #include "core/arithmetic.hpp"
@@ -105,8 +104,7 @@ void add_sample_networks(Page& page, const ShownStudy& study, const GroupStudy& 
     const std::string name = study.name_at(place);
     GraphPicture picture = blank;
     picture.graph = graph_of(study, groups, separation.network, shown);
-    const std::vector<Index> degrees = separation.network.degrees();
-    const Index edges = std::reduce(degrees.begin(), degrees.end()) / 2;
+    const Index edges = separation.network.edge_count();
     Markup caption =
         markup("Samples are linked at a correlation of {:.2f}, where separation is {:.2f}. {}{}.{}",
                separation.best.cutoff, separation.best.mean,
