@@ -28,20 +28,17 @@ void check_options(const EgonetOptions& options) {
   const auto require = [](bool holds, std::string_view name, auto value, std::string_view range) {
     if (!holds) refuse("{} is {}; it must be {}", name, value, range);
   };
-  const auto require_positive = [&](std::string_view name, std::optional<Index> value) {
-    require(value.value_or(1) >= 1, name, value.value_or(1), "at least 1");
-  };
   const SearchOptions& search = options.search;
   const double gene_p = search.gene_p.value_or(1);
   require(search.cutoff >= 0 && search.cutoff < 1, "--cutoff", search.cutoff, "at least 0 and under 1");
   require(gene_p > 1e-300 && gene_p <= 1, "--gene-p", gene_p, "over 1e-300 and at most 1");
-  require(options.min_auc >= 0 && options.min_auc <= 1, "--min-auc", options.min_auc, "from 0 to 1");
-  require_positive("--max-egos", search.max_egos);
-  require_positive("--candidates", search.candidates);
-  require_positive("--grow-to", search.grow_to);
-  require_positive("--min-size", options.min_size);
-  require_positive("--attract-permutations", options.attract_permutations);
-  require(options.set_sizes.least >= 2, "--min-set-size", options.set_sizes.least, "at least 2");
+  check_range("--min-auc", options.min_auc, 0, 1);
+  if (search.max_egos) check_at_least("--max-egos", *search.max_egos, 1);
+  if (search.candidates) check_at_least("--candidates", *search.candidates, 1);
+  check_at_least("--grow-to", search.grow_to, 1);
+  check_at_least("--min-size", options.min_size, 1);
+  check_at_least("--attract-permutations", options.attract_permutations, 1);
+  check_at_least("--min-set-size", options.set_sizes.least, 2);
   if (!search.max_size) return;
   require(*search.max_size >= search.grow_to, "--max-size", *search.max_size,
           fmt::format("at least --grow-to, which is {}", search.grow_to));

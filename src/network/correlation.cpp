@@ -11,10 +11,14 @@
 
 namespace coexkit {
 
-Matrix<double> checked_copy(const Workers& workers, MatrixView<double> values) {
+void check_correlation_shape(MatrixView<double> values) {
   if (values.rows() < 1 || values.cols() < 2) {
     refuse("the matrix is {} by {}; correlation needs a row and at least 2 columns", values.rows(), values.cols());
   }
+}
+
+Matrix<double> checked_copy(const Workers& workers, MatrixView<double> values) {
+  check_correlation_shape(values);
   Matrix<double> copy(values.rows(), values.cols());
   workers.for_rows(copy.rows(), copy.cols(), [&](Index i) {
     for (Index j = 0; j < copy.cols(); ++j) {

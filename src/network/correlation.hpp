@@ -8,7 +8,10 @@
 #pragma GCC visibility push(default)
 namespace coexkit {
 
-/// @throws InvalidArgument unless there is a row, and there are 2 columns and only finite values.
+/// @throws InvalidArgument unless there is a row, and there are 2 columns.
+void check_correlation_shape(MatrixView<double> values);
+
+/// @throws InvalidArgument for such a shape, or a value that is not finite.
 Matrix<double> checked_copy(const Workers& workers, MatrixView<double> values);
 
 /// @throws InvalidArgument unless the cutoff is in (0, 1].

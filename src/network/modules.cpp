@@ -42,7 +42,7 @@ Procedure procedure_of(const ModulesOptions& options) {
 void check_options(const ModulesOptions& options) {
   if (options.cutoff) check_cutoff(*options.cutoff);
   check_steps(options.steps);
-  if (options.clusters < 1) refuse("--clusters is {}; it must be at least 1", options.clusters);
+  check_at_least("--clusters", options.clusters, 1);
 }
 
 Isolated isolated_of(const ModulesOptions& options) {

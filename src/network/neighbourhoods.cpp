@@ -25,9 +25,7 @@ Matrix<BitWord> reordered_edges(const Workers& workers, const Network& network, 
 
 }  // namespace
 
-void check_steps(int steps) {
-  if (steps < 0) refuse("--steps is {}; it must be at least 0", steps);
-}
+void check_steps(int steps) { check_at_least("--steps", steps, 0); }
 
 std::vector<Index> row_order(const Components& components) {
   std::vector<Index> order;

@@ -9,6 +9,7 @@
 #include "core/refuse.hpp"
 #include "formulas/correlation.hpp"
 #include "formulas/ordered_sum.hpp"
+#include "network/correlation.hpp"
 #include "prepare/measurements.hpp"
 #include "prepare/rows.hpp"
 #include "runtime/runtime.hpp"
@@ -21,9 +22,8 @@ constexpr double kUndefined = std::numeric_limits<double>::quiet_NaN();
 bool is_present(double value) { return !std::isnan(value); }
 
 void check(MatrixView<double> values, const PairwiseOptions& options) {
-  if (options.min_shared < 2) refuse("--min-shared is {}; it must be at least 2", options.min_shared);
-  if (values.rows() < 1 || values.cols() < 2)
-    refuse("the matrix is {} by {}; correlation needs a row and at least 2 columns", values.rows(), values.cols());
+  check_at_least("--min-shared", options.min_shared, 2);
+  check_correlation_shape(values);
   for (Index i = 0; i < values.rows(); ++i) {
     for (Index j = 0; j < values.cols(); ++j) {
       if (std::abs(values(i, j)) > kLargestValue)

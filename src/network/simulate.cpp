@@ -26,20 +26,16 @@ constexpr double kMostDeviation = 1.3;
 constexpr double kSubtypeShift = 3;
 
 void check_options(const SimulateOptions& options, double depth_sd) {
-  const auto require = [](std::string_view name, auto value, auto least, auto most) {
-    if (value >= least && value <= most) return;
-    refuse("--{} is {}; it must be from {} to {}", name, value, least, most);
-  };
   constexpr Index kLargestCount = 100'000'000;
-  require("genes", options.genes, 1, kLargestCount);
-  require("samples", options.samples, 1, kLargestCount);
-  require("modules", options.modules, 0, kLargestCount);
-  require("module-size", options.module_size, 1, kLargestCount);
-  require("subtypes", options.subtypes, 0, 26);
-  require("strongest", options.strongest, 0, 1);
-  require("weakest", options.weakest, 0, options.strongest);
-  require("depth-sd", depth_sd, 0, 3);
-  require("median-count", options.median_count, 1e-3, 1e6);
+  check_range("--genes", options.genes, 1, kLargestCount);
+  check_range("--samples", options.samples, 1, kLargestCount);
+  check_range("--modules", options.modules, 0, kLargestCount);
+  check_range("--module-size", options.module_size, 1, kLargestCount);
+  check_range("--subtypes", options.subtypes, 0, 26);
+  check_range("--strongest", options.strongest, 0, 1);
+  check_range("--weakest", options.weakest, 0, options.strongest);
+  check_range("--depth-sd", depth_sd, 0, 3);
+  check_range("--median-count", options.median_count, 1e-3, 1e6);
   if (options.modules * options.module_size > options.genes) {
     refuse("{} modules of {} genes need more than the {} genes; raise --genes, or lower --modules or --module-size",
            options.modules, options.module_size, options.genes);

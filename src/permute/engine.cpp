@@ -19,14 +19,11 @@ constexpr Index kBytesPerPermutation = 3 * sizeof(Draw) + 2 * sizeof(double);
 
 // Gives the number of relabellings if all of them are to be run.
 std::optional<Index> settle(RelabelPlan& plan, const PermuteOptions& options) {
-  if (options.permutations < 1 || options.permutations > kMostPermutations) {
-    refuse("--permutations is {}; it must be from 1 to {}", options.permutations, kMostPermutations);
-  }
+  check_range("--permutations", options.permutations, 1, kMostPermutations);
   if (std::isnan(options.alpha) || options.alpha <= 0 || options.alpha >= 1) {
     refuse("--alpha is {}; it must be between 0 and 1", options.alpha);
   }
-  if (options.stop_after && *options.stop_after < 1)
-    refuse("--stop-after is {}; it must be at least 1", *options.stop_after);
+  if (options.stop_after) check_at_least("--stop-after", *options.stop_after, 1);
   if (options.stop_after && options.correction == Correction::step_down) {
     refuse("--stop-after cannot be used with the step-down correction; add --correction max-t or --correction bh");
   }
@@ -86,7 +83,7 @@ PermuteResult run_permutations(Context& context, Problem problem, const PermuteO
                                const Execution& execution) {
   Runtime& runtime = context.runtime();
   const Stage stage(runtime, "permutations");
-  if (execution.batch && *execution.batch < 1) refuse("--batch is {}; it must be at least 1", *execution.batch);
+  if (execution.batch) check_at_least("--batch", *execution.batch, 1);
   const std::optional<Index> all = settle(problem.plan, options);
   const Index count = all.value_or(options.permutations);
   const Index stop_after = all ? 0 : options.stop_after.value_or(0);

@@ -77,7 +77,7 @@ void set_given_folds(RelabelPlan& plan, const std::vector<Index>& given) {
 }
 
 void set_dealt_folds(RelabelPlan& plan, int count, bool paired) {
-  if (count < 2) refuse("--fold-count is {}; it must be at least 2", count);
+  check_at_least("--fold-count", count, 2);
   const Index samples = std::ssize(plan.labels);
   const Index size_a = std::ranges::count(plan.labels, kGroupA);
   plan.fold_count = static_cast<int>(std::min<Index>({count, size_a, samples - size_a}));

@@ -79,7 +79,7 @@ Cohort::Cohort(Runtime& runtime, const ExpressionView& input, const PrepareOptio
       changed_values_(runtime, bytes_to_change(input, procedure, normalise_), "preparing the matrix"),
       measurements_(workers_, input),
       usable_(all_indices(input.values.rows())) {
-  if (options.top && *options.top < kFewestGenes) refuse("--top is {}; it must be at least 2", *options.top);
+  if (options.top) check_at_least("--top", *options.top, kFewestGenes);
   const Index samples = input.values.cols();
   const Reservation working_copy(runtime, bytes_of<double>(input.values.rows() * samples), "preparing the matrix");
 

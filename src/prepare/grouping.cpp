@@ -10,14 +10,12 @@
 #include "formulas/random.hpp"
 #include "prepare/levels.hpp"
 #include "prepare/sample_table.hpp"
+#include "stats/groups.hpp"
 
 namespace coexkit {
 namespace {
 
 using Cells = std::vector<std::string>;
-
-// More than this many groups is probably a number or a name.
-constexpr std::size_t kMostLevels = 100;
 
 std::vector<Index> numbered_by_name(const Cells& cells) {
   const Cells levels = levels_in(cells);
@@ -139,8 +137,7 @@ void check(const Contrast& contrast) {
   }
   if (contrast.strata && contrast.pairs)
     refuse("--pairs already keeps labels within each pair; leave out --strata");
-  if (contrast.max_samples && *contrast.max_samples < 2)
-    refuse("--max-samples is {}; it must be at least 2", *contrast.max_samples);
+  if (contrast.max_samples) check_at_least("--max-samples", *contrast.max_samples, 2);
 }
 
 // A user who names no levels cannot show that case matters.
@@ -165,9 +162,9 @@ Grouping group_samples(std::span<const std::string> names, const TextTable& clin
   selection.drop_missing(contrast.group);
   const Cells levels =
       contrast.levels.empty() ? all_levels(selection.cells(contrast.group), contrast.group) : contrast.levels;
-  if (levels.size() < 2 || levels.size() > kMostLevels) {
+  if (levels.size() < 2 || std::ssize(levels) > kMostComparedGroups) {
     refuse("column '{}' has {} different values ({}); from 2 to {} groups can be compared", contrast.group,
-           levels.size(), some_of(levels), kMostLevels);
+           levels.size(), some_of(levels), kMostComparedGroups);
   }
   selection.keep_values(contrast.group, levels);
 

@@ -25,9 +25,7 @@ constexpr double kWorkToRepayStartup = 2.5e10;
 constexpr double kWorkToRepayTransfer = 1e8;
 
 ContextOptions checked(ContextOptions options) {
-  if (options.threads && (*options.threads < 1 || *options.threads > kMostThreads)) {
-    refuse("--threads is {}; it must be from 1 to {}", *options.threads, kMostThreads);
-  }
+  if (options.threads) check_range("--threads", *options.threads, 1, kMostThreads);
   for (const auto& budget : {options.memory, options.gpu_memory}) {
     if (budget && *budget < 1) refuse("a memory budget of {} bytes is too small; it must be positive", *budget);
   }

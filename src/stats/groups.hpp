@@ -10,6 +10,9 @@ namespace coexkit {
 
 using Group = std::vector<Index>;
 
+/// A column with more levels than this is probably a number or a name.
+inline constexpr Index kMostComparedGroups = 100;
+
 /// Sorts groups by falling size, then by first member. Each group's members must be rising.
 void sort_groups(std::vector<Group>& groups);
 

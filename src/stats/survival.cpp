@@ -2,12 +2,12 @@
 
 #include "core/lists.hpp"
 #include "core/wording.hpp"
+#include "stats/groups.hpp"
 #include "stats/timeline.hpp"
 
 namespace coexkit {
 namespace {
 
-constexpr std::size_t kMostLevels = 100;
 constexpr double kFewestExpected = 5;
 
 template <class Test>
@@ -41,9 +41,9 @@ void keep_complete(std::span<const Outcome> outcomes, const SurvivalOptions& opt
   groups.levels = picked(groups.levels, std::span(used).subspan(1));
   if (groups.levels.empty())
     refuse("none of the {} patients has a time, an event status and a value of {}", outcomes.size(), groups.name);
-  if (groups.levels.size() > kMostLevels) {
+  if (std::ssize(groups.levels) > kMostComparedGroups) {
     refuse("{} has {} levels ({}), and at most {} can be compared; if it is a number, bin it or use --covariate",
-           groups.name, groups.levels.size(), some_of(groups.levels), kMostLevels);
+           groups.name, groups.levels.size(), some_of(groups.levels), kMostComparedGroups);
   }
 }
 

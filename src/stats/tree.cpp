@@ -47,7 +47,7 @@ Tree build_tree(Index leaves, std::vector<Join> joins) {
 }
 
 std::vector<Index> cut_tree(const Tree& tree, Index clusters) {
-  if (clusters < 1) refuse("--clusters is {}; it must be at least 1", clusters);
+  check_at_least("--clusters", clusters, 1);
   Forest forest(tree.leaves);
   for (Index k = 0; k < tree.leaves - clusters; ++k) forest.join(tree.merges.at(k).left, tree.merges[k].right);
 
