@@ -5,20 +5,16 @@
 #include <numeric>
 
 #include "core/refuse.hpp"
-#include "formulas/ordered_sum.hpp"
 #include "formulas/ties.hpp"
 #include "stratify/leading.hpp"
 #include "stratify/pairwise.hpp"
+#include "stratify/points.hpp"
 
 namespace coexkit {
 namespace {
 
 constexpr Index kDimensions = 10;
 constexpr double kNegligible = 1e-9;
-
-double norm_of(std::span<const double> values) {
-  return std::sqrt(formulas::ordered_dot(values.data(), values.data(), std::ssize(values)));
-}
 
 // The normalised similarity, without the eigenvector that only reflects degrees.
 Matrix<double> deflated(const Workers& workers, const SymmetricMatrix<double>& similarity) {
@@ -42,16 +38,6 @@ Matrix<double> of_unit_spread(Runtime& runtime, Matrix<double> block) {
 }
 
 }  // namespace
-
-Matrix<double> scaled(Matrix<double> matrix, double factor) {
-  for (double& value : matrix.values()) value *= factor;
-  return matrix;
-}
-
-Matrix<double> of_unit_norm(Matrix<double> matrix) {
-  const double norm = norm_of(matrix.values());
-  return scaled(std::move(matrix), norm > 0 ? 1 / norm : 0);
-}
 
 Blocks molecular_block(Runtime& runtime, const SymmetricMatrix<double>& similarity) {
   runtime.check({Task::spectrum, similarity.size()});

@@ -20,10 +20,4 @@ std::vector<Index> impute_levels(const Partition& partition, const SymmetricMatr
 Blocks with_clinical_block(Runtime& runtime, const Blocks& molecular, std::span<const Partition> partitions,
                            std::span<const std::vector<Index>> imputed, double weight);
 
-/// The matrix times a factor.
-Matrix<double> scaled(Matrix<double> matrix, double factor);
-
-/// The matrix over its Frobenius norm.
-Matrix<double> of_unit_norm(Matrix<double> matrix);
-
 }  // namespace coexkit

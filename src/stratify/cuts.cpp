@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
+#include <ranges>
 
 #include <coexkit/ward.hpp>
 
@@ -17,6 +17,11 @@ namespace {
 constexpr Index kMostGroupsTried = 8;
 constexpr Index kFewestPerGroup = 5;
 constexpr double kEnoughR2 = 0.5;
+
+std::vector<Index> group_counts(std::optional<Index> given, Index patients) {
+  if (given) return {*given};
+  return std::views::iota(Index{2}, std::min(kMostGroupsTried, patients) + 1) | std::ranges::to<std::vector>();
+}
 
 Matrix<double> means_of(const Matrix<double>& points, std::span<const Index> labels, Index groups) {
   const std::vector<Index> sizes = sizes_of(labels, groups);
@@ -86,28 +91,6 @@ void choose(Cuts& cuts, bool has_one_split) {
 }
 
 }  // namespace
-
-Matrix<double> centred(Matrix<double> points) {
-  const Matrix<double> means = means_of(points, std::vector<Index>(points.rows(), 1), 1);
-  for (Index i = 0; i < points.rows(); ++i) {
-    for (Index k = 0; k < points.cols(); ++k) points(i, k) -= means(1, k);
-  }
-  return points;
-}
-
-Matrix<double> side_by_side(const Matrix<double>& left, const Matrix<double>& right) {
-  Matrix<double> both(left.rows(), left.cols() + right.cols());
-  for (Index i = 0; i < both.rows(); ++i)
-    std::ranges::copy(right.row(i), std::ranges::copy(left.row(i), both.row(i).begin()).out);
-  return both;
-}
-
-std::vector<Index> group_counts(std::optional<Index> given, Index patients) {
-  if (given) return {*given};
-  std::vector<Index> counts = all_indices(std::min(kMostGroupsTried, patients) + 1);
-  counts.erase(counts.begin(), counts.begin() + 2);
-  return counts;
-}
 
 Cut cut_of(std::span<const Index> labels, Index groups) {
   std::vector<Group> members(groups + 1);

@@ -4,6 +4,8 @@
 
 #include <coexkit/stratify.hpp>
 
+#include "stratify/points.hpp"
+
 namespace coexkit {
 
 /// Patients as points, in centred blocks of coordinates that are already weighted.
@@ -12,15 +14,6 @@ struct Blocks {
   Matrix<double> clinical{};   ///< It may have no columns.
   bool has_one_split = false;  ///< One direction dominates the molecular block.
 };
-
-/// With a mean of 0 in each column.
-Matrix<double> centred(Matrix<double> points);
-
-/// The columns of one, then of the other, which may have none.
-Matrix<double> side_by_side(const Matrix<double>& left, const Matrix<double>& right);
-
-/// The numbers of groups to try: the one given, or 2 to 8.
-std::vector<Index> group_counts(std::optional<Index> given, Index patients);
 
 /// Numbers groups from 1 by falling size and then by first patient, and notes the smallest.
 Cut cut_of(std::span<const Index> labels, Index groups);

@@ -6,8 +6,8 @@
 #include "network/correlation.hpp"
 #include "permute/gene_data.hpp"
 #include "prepare/rows.hpp"
-#include "stratify/blocks.hpp"
 #include "stratify/leading.hpp"
+#include "stratify/points.hpp"
 
 namespace coexkit {
 namespace {

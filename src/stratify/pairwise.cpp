@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "formulas/ordered_sum.hpp"
+#include "stratify/points.hpp"
 
 namespace coexkit {
 
@@ -23,7 +24,7 @@ SymmetricMatrix<double> distances_between(Runtime& runtime, MatrixView<double> p
   Matrix<double> unit(rows.rows(), rows.cols());
   std::vector<double> lengths(rows.rows());
   workers.for_rows(rows.rows(), rows.cols(), [&](Index i) {
-    lengths[i] = std::sqrt(formulas::ordered_dot(&rows(i, 0), &rows(i, 0), rows.cols()));
+    lengths[i] = norm_of(rows.row(i));
     for (Index k = 0; k < rows.cols(); ++k) unit(i, k) = lengths[i] > 0 ? rows(i, k) / lengths[i] : 0;
   });
 
