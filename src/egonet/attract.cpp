@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <memory>
 
-#include "formulas/ordered_sum.hpp"
 #include "core/lists.hpp"
 #include "permute/engine.hpp"
 #include "permute/gene_data.hpp"
@@ -53,7 +52,7 @@ class SetTests {
     });
   }
 
-  [[nodiscard]] Evaluated operator()(const Relabellings& batch) const {
+  [[nodiscard]] Evaluated evaluate(const Relabellings& batch) const {
     Matrix<double> statistics(batch.size(), std::ssize(sets_));
     run(batch, [&](Index row, Index set, const MeanDifference& test) { statistics(row, set) = test.t; });
     return {backend_.upload(std::move(statistics))};
@@ -75,7 +74,8 @@ std::vector<AttractTest> attract(Context& context, MatrixView<double> values, co
   const Stage stage(runtime, "attract");
   std::vector<std::vector<Index>> members;
   for (const UsedSet& set : sets) members.push_back(set.genes);
-  const Matrix<double> genes = unit_rows(runtime.workers(), values, keep_used(members | std::views::join, values.rows()));
+  const Matrix<double> genes =
+      unit_rows(runtime.workers(), values, keep_used(members | std::views::join, values.rows()));
 
   const Index tests = std::ssize(sets);
   const Problem problem{.plan = plan_relabellings(design, options.seed),
@@ -88,7 +88,7 @@ std::vector<AttractTest> attract(Context& context, MatrixView<double> values, co
                         .data = {},
                         .bind = [&](const Workers& team, Backend& backend) -> Evaluator {
                           return [bound = std::make_shared<SetTests>(team, backend, genes.view(), design, members)](
-                                     const Relabellings& batch) { return (*bound)(batch); };
+                                     const Relabellings& batch) { return bound->evaluate(batch); };
                         }};
   // Only p and q are used, so any level that can be reached will do.
   const PermuteResult run =

@@ -26,17 +26,16 @@ void mark_repeats(std::span<EgoModule> modules) {
     for (Index earlier = 0; earlier < k && !module.same_as; ++earlier) {
       const std::vector<Index>& other = modules[earlier].genes;
       const Index shared =
-          std::ranges::count_if(module.genes, [&](Index gene) { return std::ranges::count(other, gene) > 0; });
+          std::ranges::count_if(module.genes, [&](Index gene) { return std::ranges::contains(other, gene); });
       if (!modules[earlier].same_as && 2 * shared >= std::ssize(module.genes) + std::ssize(other) - shared)
         module.same_as = earlier;
     }
   }
 }
 
-// One call of egonet().
-class Study {
+class EgonetRun {
  public:
-  Study(Context& context, const Comparison& comparison, Background background, const EgonetOptions& options)
+  EgonetRun(Context& context, const Comparison& comparison, Background background, const EgonetOptions& options)
       : context_(context),
         runtime_(context.runtime()),
         comparison_(comparison),
@@ -178,7 +177,7 @@ EgonetResult egonet(Context& context, const Comparison& comparison, const Intera
   check_names(comparison.expression.on(Scale::log2));
   check_svm_design(comparison.design, comparison.expression.values.cols());
   check_permutations(plan_relabellings(comparison.design, options.seed, options.folds), permute_options(options));
-  return Study(context, comparison, match_interactions(comparison.expression.genes, interactions), options)
+  return EgonetRun(context, comparison, match_interactions(comparison.expression.genes, interactions), options)
       .run(sets, execution);
 }
 

@@ -37,7 +37,6 @@ bool Ranking::reaches(Index32 gene, Index genes) const {
 }
 
 std::vector<Index32> Ranking::egos(const SearchOptions& options) const {
-  constexpr Index kGenesPerEgo = 20;
   std::vector<RankKey> keys;
   keys.reserve(network.size());
   for (Index gene = 0; gene < network.size(); ++gene) {

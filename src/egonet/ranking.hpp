@@ -10,6 +10,9 @@
 
 namespace coexkit {
 
+/// The egos are the top 5% of the genes.
+inline constexpr Index kGenesPerEgo = 20;
+
 /// Orders genes by a falling value, rounded to float, and then by name. The lowest key is first.
 class RankKey {
  public:

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
-#include <limits>
 
+#include "core/arithmetic.hpp"
 #include "core/lists.hpp"
 #include "formulas/importance.hpp"
 #include "permute/gene_data.hpp"
@@ -31,7 +31,7 @@ double Merit::of(const SvmOutcome& outcome) const {
 }
 
 double Merit::score_of(double merit) const {
-  if (std::isinf(merit)) return std::numeric_limits<double>::quiet_NaN();
+  if (std::isinf(merit)) return kNan;
   return measure_ == SvmMeasure::loss ? -merit : std::round(merit * auc_steps_) / auc_steps_;
 }
 
@@ -61,7 +61,7 @@ Workload EgoSearch::workload(const GeneNetwork& network, const SearchOptions& op
   constexpr Index kUsualSize = 6;
   const Index genes = network.size();
   const Index links = std::ssize(network.neighbours());
-  const Index jobs = std::min(genes / 20 + 1, options.max_egos.value_or(genes)) *
+  const Index jobs = std::min(genes / kGenesPerEgo + 1, options.max_egos.value_or(genes)) *
                      std::min(genes, options.candidates.value_or(kUsualCandidates));
   const Index job_bytes = bytes_of<SvmJob>(1) + bytes_of<SvmOutcome>(1) + bytes_of<Index32>(4 * kUsualSize);
   // t, its degrees of freedom, evidence and importance; what propagating them takes; and the graph itself.

@@ -29,7 +29,7 @@ void check_steps(int steps) { check_at_least("--steps", steps, 0); }
 
 std::vector<Index> row_order(const Components& components) {
   std::vector<Index> order;
-  for (const Group& members : components.members) order.insert(order.end(), members.begin(), members.end());
+  for (const Group& members : components.members) order.append_range(members);
   return order;
 }
 

@@ -1,7 +1,5 @@
 #include <algorithm>
 #include <cmath>
-#include <limits>
-#include <numeric>
 
 #include <coexkit/pairwise.hpp>
 
@@ -16,8 +14,6 @@
 
 namespace coexkit {
 namespace {
-
-constexpr double kUndefined = std::numeric_limits<double>::quiet_NaN();
 
 bool is_present(double value) { return !std::isnan(value); }
 
@@ -48,7 +44,7 @@ double direct_pearson(MatrixView<double> values, Index i, Index j) {
   const auto dot = [&](const auto& a, const auto& b) {
     return formulas::ordered_dot(a.data(), b.data(), std::ssize(x));
   };
-  return dot(x, x) > 0 && dot(y, y) > 0 ? formulas::as_correlation(dot(x, y)) : kUndefined;
+  return dot(x, x) > 0 && dot(y, y) > 0 ? formulas::as_correlation(dot(x, y)) : kNan;
 }
 
 // Some rows with 0 in their gaps, so that products of these give each pair's sums over its shared columns.
@@ -117,7 +113,7 @@ class PairwisePearson {
     const Matrix<double> syy = sums(x.presence, y.squares);
     const Matrix<double> sxy = sums(x.values, y.values);
     const auto entry = [&](Index a, Index b) {
-      if (n(a, b) < min_shared_) return kUndefined;
+      if (n(a, b) < min_shared_) return kNan;
       const double vx = n(a, b) * sxx(a, b) - sx(a, b) * sx(a, b);
       const double vy = n(a, b) * syy(a, b) - sy(a, b) * sy(a, b);
       const double least = kTrustedShare * n(a, b);
@@ -166,7 +162,7 @@ class RankedRow {
     const std::span<Index32> ours = counts.first(counts.size() / 2);
     const std::span<Index32> theirs = counts.last(counts.size() / 2);
     const Index32 shared = count_shared(other, ours);
-    if (shared < min_shared) return kUndefined;
+    if (shared < min_shared) return kNan;
     std::ignore = other.count_shared(*this, theirs);
     // Twice a rank's distance from the mean rank is a whole number, so these sums are exact.
     Index xx = 0;
@@ -180,7 +176,7 @@ class RankedRow {
       yy += y * y;
       xy += x * y;
     }
-    if (xx == 0 || yy == 0) return kUndefined;
+    if (xx == 0 || yy == 0) return kNan;
     return formulas::as_correlation(static_cast<double>(xy) /
                                     std::sqrt(static_cast<double>(xx) * static_cast<double>(yy)));
   }

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/arithmetic.hpp"
+#include "core/lists.hpp"
 #include "formulas/correlation.hpp"
 #include "formulas/elementary.hpp"
 #include "formulas/ordered_sum.hpp"
@@ -76,11 +77,7 @@ Shuffler::Shuffler(Runtime& runtime, const Cohort& cohort, std::uint64_t seed)
   std::ranges::stable_sort(samples_, {}, [&](Index sample) { return levels_[sample]; });
 }
 
-std::vector<double> Shuffler::size_factors() const {
-  std::vector<double> factors(samples_.size());
-  std::ranges::transform(samples_, factors.begin(), [&](Index sample) { return cohort_.sizes().factors[sample]; });
-  return factors;
-}
+std::vector<double> Shuffler::size_factors() const { return picked(cohort_.sizes().factors, samples_); }
 
 Matrix<double> Shuffler::shuffled(std::span<const Index> genes) const {
   const MatrixView<double> source = cohort_.measurements().values();

@@ -56,8 +56,7 @@ void BackendCounter::count_batch(IndexRange range, Tally& tally) {
   BatchTally counted =
       backend_.tally(evaluated.statistics, {order_, thresholds_, std::min(tally.stop_after, range.size())});
   for (std::size_t row = 0; row < evaluated.capped.size(); ++row) counted.draws[row].capped = evaluated.capped[row];
-  std::vector<Draw>& draws = tally.finished.back().draws;
-  draws.insert(draws.end(), counted.draws.begin(), counted.draws.end());
+  tally.finished.back().draws.append_range(counted.draws);
 
   for (Index place = 0; place < std::ssize(order_); ++place) {
     const Index32 test = order_[place];

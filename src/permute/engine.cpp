@@ -18,7 +18,7 @@ constexpr Index kMostPermutations = 1'000'000'000;
 constexpr Index kBytesPerPermutation = 3 * sizeof(Draw) + 2 * sizeof(double);
 
 // Gives the number of relabellings if all of them are to be run.
-std::optional<Index> settle(RelabelPlan& plan, const PermuteOptions& options) {
+std::optional<Index> check_and_enumerate(RelabelPlan& plan, const PermuteOptions& options) {
   check_range("--permutations", options.permutations, 1, kMostPermutations);
   if (std::isnan(options.alpha) || options.alpha <= 0 || options.alpha >= 1) {
     refuse("--alpha is {}; it must be between 0 and 1", options.alpha);
@@ -77,14 +77,14 @@ void add_warnings(PermuteResult& result, const Problem& problem, Index count, co
 
 }  // namespace
 
-void check_permutations(RelabelPlan plan, const PermuteOptions& options) { settle(plan, options); }
+void check_permutations(RelabelPlan plan, const PermuteOptions& options) { check_and_enumerate(plan, options); }
 
 PermuteResult run_permutations(Context& context, Problem problem, const PermuteOptions& options,
                                const Execution& execution) {
   Runtime& runtime = context.runtime();
   const Stage stage(runtime, "permutations");
   if (execution.batch) check_at_least("--batch", *execution.batch, 1);
-  const std::optional<Index> all = settle(problem.plan, options);
+  const std::optional<Index> all = check_and_enumerate(problem.plan, options);
   const Index count = all.value_or(options.permutations);
   const Index stop_after = all ? 0 : options.stop_after.value_or(0);
   const Index first_reached_bytes = bytes_of<Index>(problem.tests() * std::min(stop_after, count));

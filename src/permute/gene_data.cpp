@@ -35,7 +35,8 @@ void check_row(MatrixView<double> values, Index gene, std::span<const std::strin
 
 // Calls `use(k, values)` in parallel with a copy of each of some rows, once it is checked.
 template <class Use>
-void for_checked_rows(const Workers& workers, MatrixView<double> values, std::span<const Index> rows, const Use& use) {
+void for_checked_rows(const Workers& workers, MatrixView<double> values, std::span<const Index> rows,
+                      const Use& use) {
   workers.for_chunks(std::ssize(rows), Workers::rows_per_chunk(values.cols()), [&](Index begin, Index end) {
     std::vector<double> row(values.cols());
     for (Index k = begin; k < end; ++k) {
@@ -48,12 +49,15 @@ void for_checked_rows(const Workers& workers, MatrixView<double> values, std::sp
 
 std::string digest_of_rows(const Workers& workers, MatrixView<double> values, std::span<const Index> rows) {
   std::vector<std::string> digests(rows.size());
-  for_checked_rows(workers, values, rows, [&](Index k, const std::vector<double>& row) { digests[k] = digest(row); });
+  for_checked_rows(workers, values, rows,
+                   [&](Index k, const std::vector<double>& row) { digests[k] = digest(row); });
   return digest(fmt::to_string(fmt::join(digests, "")));
 }
 
 void pad_scaled(std::span<const double> values, double scale, std::span<float> padded) {
-  const auto end = std::ranges::transform(values, padded.begin(), [=](double value) { return static_cast<float>(value * scale); }).out;
+  const auto end = std::ranges::transform(values, padded.begin(), [=](double value) {
+                     return static_cast<float>(value * scale);
+                   }).out;
   std::fill(end, padded.end(), 0.0F);
 }
 

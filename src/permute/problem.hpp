@@ -26,9 +26,9 @@ struct Problem {
   std::string data;                ///< A digest of what else it depends on.
   bool ignores_mirroring = false;  ///< Swapping A and B leaves it as it is.
   std::function<Evaluator(const Workers& workers, Backend& backend)> bind;
+  Index rows_at_once = 1;  ///< A thread takes as long for fewer relabellings.
 
   [[nodiscard]] Index tests() const { return workload.permuting.tests; }
-  Index rows_at_once = 1;  ///< A thread takes as long for fewer relabellings.
 };
 
 }  // namespace coexkit

@@ -5,6 +5,7 @@
 #include <limits>
 #include <memory>
 
+#include "core/arithmetic.hpp"
 #include "core/digest.hpp"
 #include "core/refuse.hpp"
 #include "formulas/module_correlation.hpp"
@@ -94,7 +95,7 @@ Problem problem_of(const Workers& /*workers*/, const Design& design, const Custo
   const auto evaluate = [&statistic](const Workers& team, const Matrix<Label>& labels) {
     constexpr Index kChunksPerThread = 4;
     // A value that the caller forgets to fill is then reported.
-    Matrix<double> values(labels.rows(), statistic.tests, std::numeric_limits<double>::quiet_NaN());
+    Matrix<double> values(labels.rows(), statistic.tests, kNan);
     const Index chunk =
         round_up(ceil_div(labels.rows(), kChunksPerThread * team.threads()), statistic.rows_at_once);
     team.for_chunks(labels.rows(), chunk, [&](Index begin, Index end) {

@@ -15,7 +15,8 @@ class SetScorer {
  public:
   SetScorer(const Workers& workers, Backend& backend, const SvmScore& score, SetMembers members)
       : backend_(backend), measure_(score.measure) {
-    z_scores_ = upload_z_scores(workers, backend, score.values, keep_used(std::span(members.rows), score.values.rows()));
+    z_scores_ =
+        upload_z_scores(workers, backend, score.values, keep_used(std::span(members.rows), score.values.rows()));
     genes_.assign(members.rows.begin(), members.rows.end());
     ends_ = std::move(members.ends);
   }
@@ -69,9 +70,8 @@ Problem problem_of(const Workers& workers, const Design& design, const SvmScore&
           .data = members.digest_with(workers, statistic.values),
           .ignores_mirroring = true,
           .bind = [&statistic, members](const Workers& team, Backend& backend) -> Evaluator {
-            return [scorer = std::make_shared<SetScorer>(team, backend, statistic, members)](const Relabellings& batch) {
-              return scorer->evaluate(batch);
-            };
+            return [scorer = std::make_shared<SetScorer>(team, backend, statistic, members)](
+                       const Relabellings& batch) { return scorer->evaluate(batch); };
           }};
 }
 

@@ -35,14 +35,14 @@ void check_disjoint(const Tally& ours, const Tally& theirs) {
 }
 
 void add_stretches(std::vector<Stretch>& finished, const std::vector<Stretch>& more) {
-  finished.insert(finished.end(), more.begin(), more.end());
+  finished.append_range(more);
   std::ranges::sort(finished, {}, &Stretch::first);
   std::vector<Stretch> joined;
   for (Stretch& next : finished) {
     if (joined.empty() || joined.back().range().end < next.first) {
       joined.push_back(std::move(next));
     } else {
-      joined.back().draws.insert(joined.back().draws.end(), next.draws.begin(), next.draws.end());
+      joined.back().draws.append_range(next.draws);
     }
   }
   finished = std::move(joined);

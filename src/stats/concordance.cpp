@@ -1,7 +1,7 @@
-#include <limits>
 
 #include <coexkit/survival.hpp>
 
+#include "core/arithmetic.hpp"
 #include "core/lists.hpp"
 #include "stats/timeline.hpp"
 
@@ -49,8 +49,7 @@ double concordance(std::span<const Outcome> outcomes, std::span<const double> ri
     }
     for (const Index patient : moment.events) outlasting.add(rank_of(patient));
   }
-  if (pairs == 0) return std::numeric_limits<double>::quiet_NaN();
-  return static_cast<double>(half_credits) / static_cast<double>(2 * pairs);
+  return pairs > 0 ? fraction(half_credits, 2 * pairs) : kNan;
 }
 
 }  // namespace coexkit

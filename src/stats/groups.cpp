@@ -35,6 +35,13 @@ std::vector<Group> members_of(std::span<const Index> labels) {
   return members;
 }
 
+std::vector<Group> groups_by_size(std::span<const Index> labels) {
+  std::vector<Group> groups = members_of(labels);
+  std::erase_if(groups, [](const Group& group) { return group.empty(); });
+  sort_groups(groups);
+  return groups;
+}
+
 Components find_components(const Network& network) {
   Components components{.members = {}, .degrees = network.degrees()};
   std::vector<Index> hubs_first = all_indices(network.size());

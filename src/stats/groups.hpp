@@ -25,6 +25,9 @@ std::vector<Index> sizes_of(std::span<const Index> labels, Index last);
 /// The items with each label, from 0 to the highest.
 std::vector<Group> members_of(std::span<const Index> labels);
 
+/// The items with each label that occurs, as sort_groups() orders them.
+std::vector<Group> groups_by_size(std::span<const Index> labels);
+
 /// The connected components of a network, without its isolated genes.
 struct Components {
   /// Each in breadth-first order from its best-connected gene, so that related genes lie close.

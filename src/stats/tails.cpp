@@ -3,12 +3,13 @@
 #include <boost/math/special_functions/gamma.hpp>
 
 #include <algorithm>
-#include <limits>
+
+#include "core/arithmetic.hpp"
 
 namespace coexkit {
 
 double chi_squared_tail(double chi2, Index df) {
-  if (df == 0) return std::numeric_limits<double>::quiet_NaN();
+  if (df == 0) return kNan;
   return boost::math::gamma_q(static_cast<double>(df) / 2, std::max(chi2, 0.0) / 2);
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 #include <span>
 #include <vector>
 
@@ -31,9 +32,7 @@ Timeline timeline_of(std::span<const Outcome> outcomes, const Test& is_wanted) {
     Moment& moment = by_time.try_emplace(outcome.time, Moment{outcome.time}).first->second;
     (outcome.event ? moment.events : moment.censored).push_back(patient);
   }
-  Timeline timeline;
-  for (auto& entry : by_time) timeline.push_back(std::move(entry.second));
-  return timeline;
+  return {std::from_range, by_time | std::views::values | std::views::as_rvalue};
 }
 
 template <class Visit>

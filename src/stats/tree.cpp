@@ -51,11 +51,9 @@ std::vector<Index> cut_tree(const Tree& tree, Index clusters) {
   Forest forest(tree.leaves);
   for (Index k = 0; k < tree.leaves - clusters; ++k) forest.join(tree.merges.at(k).left, tree.merges[k].right);
 
-  std::vector<Group> groups(2 * tree.leaves);
-  for (Index leaf = 0; leaf < tree.leaves; ++leaf) groups[forest.root_of(leaf)].push_back(leaf);
-  std::erase_if(groups, [](const Group& group) { return group.empty(); });
-  sort_groups(groups);
-  return label_groups(groups, tree.leaves);
+  std::vector<Index> roots(tree.leaves);
+  for (Index leaf = 0; leaf < tree.leaves; ++leaf) roots[leaf] = forest.root_of(leaf);
+  return label_groups(groups_by_size(roots), tree.leaves);
 }
 
 }  // namespace coexkit

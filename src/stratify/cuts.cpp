@@ -93,10 +93,7 @@ void choose(Cuts& cuts, bool has_one_split) {
 }  // namespace
 
 Cut cut_of(std::span<const Index> labels, Index groups) {
-  std::vector<Group> members(groups + 1);
-  for (Index i = 0; i < std::ssize(labels); ++i) members[labels[i]].push_back(i);
-  std::erase_if(members, [](const Group& group) { return group.empty(); });
-  sort_groups(members);
+  const std::vector<Group> members = groups_by_size(labels);
   return {.groups = groups,
           .smallest = std::ssize(members.back()),
           .labels = label_groups(members, std::ssize(labels))};
