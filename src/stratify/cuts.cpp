@@ -10,6 +10,7 @@
 #include "stats/groups.hpp"
 #include "stats/silhouette.hpp"
 #include "stratify/pairwise.hpp"
+#include "stratify/points.hpp"
 
 namespace coexkit {
 namespace {

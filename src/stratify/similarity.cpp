@@ -13,6 +13,7 @@
 #include "stratify/checks.hpp"
 #include "stratify/cuts.hpp"
 #include "stratify/pairwise.hpp"
+#include "stratify/points.hpp"
 
 namespace coexkit {
 namespace {
