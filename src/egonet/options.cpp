@@ -1,6 +1,7 @@
 #include "egonet/options.hpp"
 
 #include "core/refuse.hpp"
+#include "permute/engine.hpp"
 
 namespace coexkit {
 
@@ -37,7 +38,7 @@ void check_options(const EgonetOptions& options) {
   if (search.candidates) check_at_least("--candidates", *search.candidates, 1);
   check_at_least("--grow-to", search.grow_to, 1);
   check_at_least("--min-size", options.min_size, 1);
-  check_at_least("--attract-permutations", options.attract_permutations, 1);
+  check_range("--attract-permutations", options.attract_permutations, 1, kMostPermutations);
   check_at_least("--min-set-size", options.set_sizes.least, 2);
   if (!search.max_size) return;
   require(*search.max_size >= search.grow_to, "--max-size", *search.max_size,

@@ -12,8 +12,6 @@
 namespace coexkit {
 namespace {
 
-constexpr Index kMostPermutations = 1'000'000'000;
-
 // The tally's draws, their encoding when saved, and the maxima in their own order and sorted.
 constexpr Index kBytesPerPermutation = 3 * sizeof(Draw) + 2 * sizeof(double);
 

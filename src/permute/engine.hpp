@@ -6,6 +6,8 @@
 
 namespace coexkit {
 
+inline constexpr Index kMostPermutations = 1'000'000'000;
+
 /// @throws InvalidArgument as run_permutations() would for these options and this design.
 void check_permutations(RelabelPlan plan, const PermuteOptions& options);
 

@@ -115,6 +115,7 @@ TEST_F(Egonet, RefusesWhatCannotWork) {
   EXPECT_THAT(with({.search = {.cutoff = 0.99}}), refuses("lower cutoffs give these edges: "));
   EXPECT_THAT(with({.search = {.max_size = 2}}), refuses("at least --grow-to"));
   EXPECT_THAT(with({.permutations = 50, .alpha = 0.01}), refuses("use at least 99"));
+  EXPECT_THAT(with({.attract_permutations = 2'000'000'000}), refuses("--attract-permutations is 2000000000"));
   EXPECT_THAT(with({.folds = {.given = std::vector<Index>(45)}}), refuses("in one fold"));
   for (std::string& name : planted_.interactions.genes) name[0] = 'G';
   EXPECT_THAT(
