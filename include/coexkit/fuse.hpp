@@ -62,7 +62,8 @@ struct FuseResult {
 
 /// Joins views by patient name, prepares each on the patients that all have, and joins their similarities.
 ///
-/// @throws InvalidArgument if under 15 patients are in every view, or no view has features; and as prepare() does.
+/// @throws InvalidArgument if two views have one name, under 15 patients are in every view, or no view has
+///         features; and as prepare() does.
 [[nodiscard]] FuseResult fuse(Context& context, std::span<const View> views, const FuseOptions& options = {});
 
 }  // namespace coexkit

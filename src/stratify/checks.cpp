@@ -5,6 +5,7 @@
 #include "core/backend.hpp"
 #include "core/refuse.hpp"
 #include "stats/groups.hpp"
+#include "stratify/stability.hpp"
 
 namespace coexkit {
 
@@ -31,6 +32,12 @@ void check(const StratifyOptions& options, Index patients) {
   check_range("--clinical-weight", options.clinical_weight, 0.0, 1.0);
   check_range("--groups", options.groups.value_or(2), 2, std::min(kMostComparedGroups, patients / 2));
   check_range("--stability", options.stability_runs, 0, 10'000);
+  // Reruns that were refused would count as groups that do not hold.
+  const Index rerun = patients_per_rerun(patients);
+  if (const auto neighbours = options.fuse.similarity.neighbours;
+      options.stability_runs > 0 && neighbours >= rerun) {
+    refuse("--neighbours is {}; with --stability it must be under the {} patients of a rerun", *neighbours, rerun);
+  }
 }
 
 }  // namespace coexkit

@@ -89,6 +89,8 @@ Roster Roster::only(std::span<const Index> places) const {
 Roster join_patients(std::span<const View> views, const Clinical& clinical) {
   if (views.empty()) refuse("there is no view; give at least one matrix");
   for (const View& view : views) {
+    if (std::ranges::count(views, view.name, &View::name) > 1)
+      refuse("two views are named '{}'; messages and results tell views apart by name", view.name);
     if (clinical.table) check_orientation(view.expression, *clinical.table);
   }
   Roll roll(views.front());

@@ -145,7 +145,7 @@ double agreement_of_rerun(Context& context, std::span<const View> views, const R
                           std::span<const Index> groups) {
   std::vector<Index> drawn = all_indices(roster.size());
   formulas::Random(options.seed, formulas::Stream::stability, run).shuffle(drawn.data(), roster.size());
-  drawn.resize(ceil_div(4 * roster.size(), 5));
+  drawn.resize(patients_per_rerun(roster.size()));
   std::ranges::sort(drawn);
   try {
     return adjusted_rand_index(picked(groups, drawn),

@@ -160,6 +160,22 @@ TEST_F(Stratify, RefusesWhatItCannotDo) {
   EXPECT_THAT(with({}), refuses("has 60 levels"));
 }
 
+TEST_F(Stratify, RefusesTwoViewsWithOneName) {
+  const Patients cohort({});
+  std::vector<View> views = cohort.views();
+  views.back().name = "rna";
+  EXPECT_THAT([&] { (void)fuse(cpu_, views); }, refuses("two views are named 'rna'"));
+  EXPECT_THAT([&] { (void)stratify(cpu_, views); }, refuses("two views are named 'rna'"));
+}
+
+TEST_F(Stratify, NeighboursMustFitAStabilityRerun) {
+  const auto with = [&](Index neighbours) {
+    return run(Patients({}), {.fuse = {.similarity = {.neighbours = neighbours}}, .stability_runs = 1});
+  };
+  EXPECT_GT(with(47).mean_stability(), 0);
+  EXPECT_THAT([&] { with(48); }, refuses("under the 48 patients of a rerun"));
+}
+
 TEST(Agreement, MatchesWorkedExamples) {
   const std::vector<Index> first{1, 1, 2, 2, 0};
   const std::vector<Index> second{1, 1, 2, 3, 3};
