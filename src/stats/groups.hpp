@@ -10,6 +10,9 @@ namespace coexkit {
 
 using Group = std::vector<Index>;
 
+/// A column with more levels than this is probably a number or a name.
+inline constexpr Index kMostComparedGroups = 100;
+
 /// Sorts groups by falling size, then by first member. Each group's members must be rising.
 void sort_groups(std::vector<Group>& groups);
 
@@ -21,6 +24,9 @@ std::vector<Index> sizes_of(std::span<const Index> labels, Index last);
 
 /// The items with each label, from 0 to the highest.
 std::vector<Group> members_of(std::span<const Index> labels);
+
+/// The items with each label that occurs, as sort_groups() orders them.
+std::vector<Group> groups_by_size(std::span<const Index> labels);
 
 /// The connected components of a network, without its isolated genes.
 struct Components {
