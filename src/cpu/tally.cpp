@@ -2,9 +2,9 @@
 #include <array>
 #include <cmath>
 #include <functional>
-#include <limits>
 #include <mutex>
 
+#include "core/arithmetic.hpp"
 #include "cpu/cpu_backend.hpp"
 #include "formulas/exceedance.hpp"
 
@@ -29,7 +29,7 @@ class RowCounter {
   RowCounter(const TallyRequest& request, Index columns)
       : request_(request),
         places_(columns),
-        thresholds_(1, round_up(columns, kLanes<double>), std::numeric_limits<double>::quiet_NaN()),
+        thresholds_(1, round_up(columns, kLanes<double>), kNan),
         reached_(1, thresholds_.cols(), 0.0),
         step_down_changes_(request.order.size() + 1) {
     for (Index32 place = 0; place < std::ssize(request.order); ++place) {

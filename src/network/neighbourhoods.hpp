@@ -6,7 +6,7 @@
 
 #include "core/backend.hpp"
 #include "core/workers.hpp"
-#include "stats/groups.hpp"
+#include "stats/components.hpp"
 
 namespace coexkit {
 

@@ -6,7 +6,7 @@
 #include <coexkit/modules.hpp>
 
 #include "runtime/runtime.hpp"
-#include "stats/groups.hpp"
+#include "stats/components.hpp"
 
 namespace coexkit {
 

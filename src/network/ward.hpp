@@ -5,7 +5,7 @@
 #include <coexkit/ward.hpp>
 
 #include "runtime/runtime.hpp"
-#include "stats/groups.hpp"
+#include "stats/components.hpp"
 
 namespace coexkit {
 

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include <coexkit/network.hpp>
+#include <coexkit/storage.hpp>
 
 #pragma GCC visibility push(default)
 namespace coexkit {
@@ -27,16 +27,6 @@ std::vector<Group> members_of(std::span<const Index> labels);
 
 /// The items with each label that occurs, as sort_groups() orders them.
 std::vector<Group> groups_by_size(std::span<const Index> labels);
-
-/// The connected components of a network, without its isolated genes.
-struct Components {
-  /// Each in breadth-first order from its best-connected gene, so that related genes lie close.
-  std::vector<Group> members;
-  std::vector<Index> degrees;
-  Index depth = 0;  ///< No gene is more edges than this from its component's first gene.
-};
-
-Components find_components(const Network& network);
 
 }  // namespace coexkit
 #pragma GCC visibility pop

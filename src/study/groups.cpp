@@ -36,7 +36,7 @@ std::vector<double> level_of(const Workers& workers, const StudyResult& study, c
   const Index samples = study.values.cols();
   const Matrix<double> rows = unit_rows(workers, study.values.view(), unit.genes);
   const bool aligns = absolute && unit.number > 0 && !unit.hubs.empty();
-  const double to_mean_z = std::sqrt(static_cast<double>(samples - 1)) / static_cast<double>(rows.rows());
+  const double to_mean_z = unit_to_z(samples) / static_cast<double>(rows.rows());
   std::vector<double> level(samples);
   for (const auto [k, gene] : std::views::enumerate(unit.genes)) {
     const bool is_opposed = aligns && study.found.network.correlation(gene, unit.hubs.front()) < 0;
@@ -121,7 +121,7 @@ void add_controls(const Separator& separator, GroupStudy& groups) {
     groups.differential.separation = separator.describe(groups.differential.genes);
   if (!can_separate(groups.q3.genes)) return;
   Separation separation = std::move(separator.test({&groups.q3.genes, 1}).sets.front());
-  separation.p_family = std::numeric_limits<double>::quiet_NaN();
+  separation.p_family = kNan;
   separation.significant = false;
   groups.q3.separation = std::move(separation);
 }

@@ -7,7 +7,7 @@
 #include <coexkit/network.hpp>
 
 #include "runtime/runtime.hpp"
-#include "stats/groups.hpp"
+#include "stats/components.hpp"
 
 namespace coexkit {
 

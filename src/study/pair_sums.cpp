@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <ranges>
 #include <utility>
 
@@ -153,8 +152,7 @@ double PairSums::agreement() const {
   // Under this share of the squares, a variation is what rounding left of zero.
   constexpr double kRounding = 1e-12;
   const auto variation = [&](std::size_t k) { return squares[k] - correlations[k] * correlations[k] / pairs; };
-  if (variation(0) <= kRounding * squares[0] || variation(1) <= kRounding * squares[1])
-    return std::numeric_limits<double>::quiet_NaN();
+  if (variation(0) <= kRounding * squares[0] || variation(1) <= kRounding * squares[1]) return kNan;
   const double covariation = products - correlations[0] * correlations[1] / pairs;
   return std::clamp(covariation / std::sqrt(variation(0) * variation(1)), -1.0, 1.0);
 }

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 
 #include "core/arithmetic.hpp"
 #include "core/lists.hpp"
@@ -15,9 +14,7 @@ namespace {
 
 constexpr Index kMostSilhouetteClusters = 10;
 
-double mean_over(double sum, Index pairs) {
-  return pairs > 0 ? sum / static_cast<double>(pairs) : std::numeric_limits<double>::quiet_NaN();
-}
+double mean_over(double sum, Index pairs) { return pairs > 0 ? sum / static_cast<double>(pairs) : kNan; }
 
 double total_score(const ClusterScores& scores, std::span<const Index> clusters, Index genes) {
   const auto inner = [&](Index p) { return scores.sizes[p] > 1 ? scores.overlap(p, p) : 0; };

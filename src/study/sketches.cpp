@@ -10,8 +10,8 @@
 #include "core/lists.hpp"
 #include "formulas/ordered_sum.hpp"
 #include "permute/gene_data.hpp"
-#include "stratify/cuts.hpp"
 #include "stratify/leading.hpp"
+#include "stratify/points.hpp"
 #include "study/units.hpp"
 
 namespace coexkit {
@@ -156,7 +156,7 @@ GeneEmbedding embed_genes(Runtime& runtime, const Matrix<double>& values) {
     const std::span<const double> axis = axes.vectors.row(k);
     // An axis has no sign of its own, so its largest entry is made positive. Unit rows become z-scores.
     const double largest = std::ranges::max(axis, {}, [](double entry) { return std::abs(entry); });
-    const double scale = std::copysign(std::sqrt(static_cast<double>(samples - 1)), largest);
+    const double scale = std::copysign(unit_to_z(samples), largest);
     for (Index gene = 0; gene < points.rows(); ++gene)
       embedding.places(gene, k) = scale * formulas::ordered_dot(&points(gene, 0), axis.data(), samples);
     embedding.variance_shares[k] = axes.values[k] / total;

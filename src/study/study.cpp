@@ -1,11 +1,11 @@
 #include <fnmatch.h>
 
 #include <algorithm>
-#include <limits>
 #include <ranges>
 
 #include <coexkit/study.hpp>
 
+#include "core/arithmetic.hpp"
 #include "core/lists.hpp"
 #include "core/refuse.hpp"
 #include "core/wording.hpp"
@@ -25,8 +25,7 @@ constexpr std::size_t kMostHubs = 10;
 
 void check_request(const StudyInput& input, const StudyOptions& options) {
   check_options(options.modules);
-  if (options.silhouette_genes < 2)
-    refuse("--silhouette-genes is {}; it must be at least 2", options.silhouette_genes);
+  check_at_least("--silhouette-genes", options.silhouette_genes, 2);
   if (input.expression.genes.empty() && !(options.marks.empty() && input.gene_sets.empty()))
     refuse("gene sets and marks name genes, but the matrix has no gene names");
   if (input.gene_sets.empty()) return;
@@ -36,9 +35,8 @@ void check_request(const StudyInput& input, const StudyOptions& options) {
                     {least, most < least ? most : std::max(most, input.expression.values.rows())});
 }
 
-// The options, with whatever a sweep chose.
-ModulesOptions settle(Context& context, const ExpressionView& expression, const StudyOptions& options,
-                      StudyResult& study) {
+ModulesOptions with_swept_setting(Context& context, const ExpressionView& expression, const StudyOptions& options,
+                                  StudyResult& study) {
   ModulesOptions modules = options.modules;
   if (!options.sweep) return modules;
   const SweepResult& swept = study.sweep.emplace(sweep(context, expression, modules, *options.sweep));
@@ -60,7 +58,7 @@ std::vector<UnitSummary> summarise_units(const StudyResult& study) {
     hubs.resize(std::min(hubs.size(), kMostHubs));
     std::erase_if(hubs, [&](Index gene) { return degrees[gene] == 0; });
     const double mean = mean_of(picked(study.gene_means, genes));
-    units.push_back({number, std::move(genes), std::move(hubs), mean, std::numeric_limits<double>::quiet_NaN()});
+    units.push_back({number, std::move(genes), std::move(hubs), mean, kNan});
   }
   return units;
 }
@@ -138,7 +136,7 @@ StudyResult study_modules(Context& context, const StudyInput& input, const Study
   check_request(input, options);
   StudyResult study{.unit = chosen_unit(options.unit, options.modules)};
   study.groups = find_groups(input, options, study.warnings);
-  const ModulesOptions modules = settle(context, input.expression, options, study);
+  const ModulesOptions modules = with_swept_setting(context, input.expression, options, study);
   study.steps = modules.steps;
 
   const bool needs_values = options.keep_values || study.groups;

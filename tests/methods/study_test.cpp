@@ -10,7 +10,9 @@
 
 #include "core/arithmetic.hpp"
 #include "core/lists.hpp"
+#include "permute/gene_data.hpp"
 #include "stats/rank_sum.hpp"
+#include "study/pair_sums.hpp"
 #include "support/files.hpp"
 #include "support/inputs.hpp"
 #include "support/reference.hpp"
@@ -377,6 +379,25 @@ TEST_F(Studies, ThreadsAndDevicesGiveTheSameTests) {
   const std::string expected = in_full(Context({.device = Device::cpu, .threads = 1}));
   EXPECT_EQ(in_full(Context({.device = Device::cpu, .threads = 5})), expected);
   EXPECT_EQ(in_full(cuda_host_context()), expected);
+}
+
+TEST_F(Studies, PairSumsAreAlikeListByListAndBandByBand) {
+  const auto sums_of = [&](Index copies) {
+    const auto unit = [&](Index samples, std::uint64_t seed) {
+      return unit_rows(cpu_.runtime().workers(), normal_matrix(20, samples, seed).view(), all_indices(20));
+    };
+    std::vector<std::vector<Index32>> lists(copies, {17, 3, 9, 0, 12, 5, 19});
+    lists.push_back({8, 2, 4, 11});
+    return sum_pairs(cpu_.runtime(), {unit(11, 1), unit(14, 2)}, lists, std::vector<Index>{4, 7}, true);
+  };
+  // Ten lists have more pairs than all the genes do.
+  const Matrix<PairSums> few = sums_of(1);
+  const Matrix<PairSums> many = sums_of(10);
+  for (const auto& [list, same, size, pairs] : {std::array<Index, 4>{0, 0, 0, 6}, {0, 9, 1, 21}, {1, 10, 1, 6}}) {
+    EXPECT_EQ(few(list, size).pairs, pairs);
+    EXPECT_NEAR(few(list, size).mean_strength(1), many(same, size).mean_strength(1), 1e-14);
+    EXPECT_NEAR(few(list, size).agreement(), many(same, size).agreement(), 1e-13);
+  }
 }
 
 TEST_F(Studies, CompareFindsTheModuleThatIsLost) {

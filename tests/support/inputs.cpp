@@ -71,6 +71,10 @@ std::vector<MatrixCase> matrix_cases() {
                    })});
   cases.push_back({"one spike", changed(correlated(40, 300),
                                         [](auto& x, Index i, Index j) { return j == i % 3 ? 1e5 : x(i, j); })});
+  // The first samples alone would rule out every pair.
+  cases.push_back({"late signal", changed(correlated(60, 300), [](auto& x, Index i, Index j) {
+                     return j < 270 ? std::sin(static_cast<double>(i * j * j)) : 9 * x(i, j);
+                   })});
   return cases;
 }
 

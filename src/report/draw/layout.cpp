@@ -8,7 +8,7 @@
 
 #include "core/arithmetic.hpp"
 #include "formulas/random.hpp"
-#include "stats/groups.hpp"
+#include "stats/components.hpp"
 
 namespace coexkit::report {
 namespace {
