@@ -9,6 +9,8 @@ LIMITS = {
     "SVM": "solver steps",
     "Max-t": "group sums",
     "Fusion": "cache loads",
+    "`simulate`": "seeded draws",
+    "`modules`": "report and checks",
     "MPI": "shared cores",
 }
 

@@ -16,6 +16,7 @@
 #include <coexkit/symmetric_matrix.hpp>
 
 #include "core/backend.hpp"
+#include "cpu/bit_runs.hpp"
 #include "cpu/tiles-inl.hpp"
 #include "cpu/triangle_bands.hpp"
 #include "formulas/gtom.hpp"
@@ -63,7 +64,7 @@ class OverlapTiles {
     const Index rows = std::min(kTileRows, size() - row);
     std::array<BitWord, kTileRows> edges{};
     BitWord any_edge = 0;
-    for (Index r = 0; r < rows; ++r) any_edge |= edges[r] = edges_from(row + r, col);
+    for (Index r = 0; r < rows; ++r) any_edge |= edges[r] = bits_from(edges_, row + r, col, kCols);
     const bool on_diagonal = row >= col && row < col + kCols;
     if (!shares && any_edge == 0 && !on_diagonal) return false;
 
@@ -108,16 +109,6 @@ class OverlapTiles {
     } else {
       for (Index c = 0; c < room; ++c) out[c] = transform(tile.rows[r][c]);
     }
-  }
-
-  // The edges of `gene` to a tile's width of genes, from `first` on.
-  [[nodiscard]] HWY_INLINE BitWord edges_from(Index gene, Index first) const {
-    const BitWord* row = edges_.row(gene);
-    const Index word = first / kWordBits;
-    const Index shift = first % kWordBits;
-    BitWord bits = row[word] >> shift;
-    if (shift + kCols > kWordBits && word + 1 < edges_.cols()) bits |= row[word + 1] << (kWordBits - shift);
-    return bits & ((BitWord{1} << kCols) - 1);
   }
 
   const Buffer<BitWord>& edges_;

@@ -3,6 +3,7 @@
 #include <bit>
 #include <vector>
 
+#include "cpu/bit_runs.hpp"
 #include "cpu/cpu_backend.hpp"
 #include "cpu/triangle_bands.hpp"
 #include "formulas/correlation.hpp"
@@ -38,10 +39,8 @@ class Screen {
         HWY_ALIGN std::array<Pair, kTileRows * kCols> strengths;
         if (!screen_tile(row, col, strengths.data())) continue;
         for (Index r = 0; r < std::min(kTileRows, end - row); ++r) {
-          for (Index c = 0; c < kCols && col + c < row + r; c += kLanes<Pair>) {
-            const BitWord found = decide(row + r, col + c, &strengths[r * kCols + c], counts);
-            if (edges != nullptr) edges->row(row + r)[(col + c) / kWordBits] |= found << ((col + c) % kWordBits);
-          }
+          const BitWord found = decide(row + r, col, &strengths[r * kCols], counts);
+          if (edges != nullptr) set_bits(edges->row(row + r), col, found);
         }
       }
     }
@@ -60,15 +59,21 @@ class Screen {
     return true;
   }
 
-  // One vector of pairs (gene, first + lane). Returns a bit for each that is an edge.
-  HWY_INLINE BitWord decide(Index gene, Index first, const Pair* strengths, Index* counts) const {
+  HWY_INLINE static BitWord places_above(const Pair* strengths, Pair bound) {
     const hn::ScalableTag<Pair> d;
-    BitWord open = lanes_above(hn::Load(d, strengths), hn::Set(d, hopeless_));
-    if (open == 0) return 0;
-    if (gene - first < kLanes<Pair>) open &= (BitWord{1} << (gene - first)) - 1;
-    if (within_ != nullptr) open &= within_->row(gene)[first / kWordBits] >> (first % kWordBits);
+    BitWord places = 0;
+    for (Index c = 0; c < kCols; c += kLanes<Pair>)
+      places |= lanes_above(hn::Load(d, strengths + c), hn::Set(d, bound)) << c;
+    return places;
+  }
 
-    BitWord found = open & lanes_above(hn::Load(d, strengths), hn::Set(d, certain_));
+  // One row of a tile: the pairs (gene, first + lane). Returns a bit for each that is an edge.
+  HWY_INLINE BitWord decide(Index gene, Index first, const Pair* strengths, Index* counts) const {
+    BitWord open = places_above(strengths, hopeless_);
+    if (gene - first < kCols) open &= (BitWord{1} << (gene - first)) - 1;
+    if (within_ != nullptr) open &= bits_from(*within_, gene, first, kCols);
+
+    BitWord found = open & places_above(strengths, certain_);
     counts[ladder_.count - 1] += std::popcount(found);
     for (open &= ~found; open != 0; open &= open - 1) {
       const int lane = std::countr_zero(open);

@@ -55,6 +55,9 @@ class Rows {
   void append(std::floating_point auto value) {
     if (std::isnan(value)) {
       text_ += "NA";
+    } else if (!std::signbit(value) && value < 1e7 && value == static_cast<int>(value)) {
+      // Counts and zeros fill whole matrices, and have the same digits as integers.
+      append_digits(static_cast<int>(value));
     } else {
       append_digits(value);
     }
