@@ -4,14 +4,10 @@ LIMITS = {
     "Module workflow": "T T'",
     "Sweep": "T T'",
     "Correlation to edges": "16-bit products",
-    "Dense": "double products",
     "Ward": "column walks",
-    "SVM": "solver steps",
-    "Max-t": "group sums",
     "Fusion": "cache loads",
     "`simulate`": "seeded draws",
     "`modules`": "report and checks",
-    "MPI": "shared cores",
 }
 
 

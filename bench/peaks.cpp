@@ -6,6 +6,8 @@
 
 #include <coexkit/correlation.hpp>
 #include <coexkit/gtom.hpp>
+#include <coexkit/permute.hpp>
+#include <coexkit/similarity.hpp>
 #include <coexkit/simulate.hpp>
 #include <coexkit/ward.hpp>
 
@@ -48,9 +50,31 @@ double lanes_per_second() {
   return static_cast<double>(kSteps * 2 * kPairs * kLanes<T>) / taken.count();
 }
 
-std::array<double, 3> peak_rates() {
+// Multiply-adds that each take a fresh vector from the second-level cache.
+double lanes_from_cache_per_second() {
+  constexpr Index kPasses = 100'000;
+  constexpr Index kVectors = (Index{128} << 10) / bytes_of<double>(kLanes<double>);
+  constexpr Index kSums = 8;
+  const hn::ScalableTag<double> d;
+  static volatile double zero = 0;
+  const Matrix<double> factors(kVectors, kLanes<double>, double{zero});
+  const auto other = hn::Set(d, zero);
+  std::array<Vector<double>, kSums> sums;
+  sums.fill(hn::Zero(d));
+  const auto start = std::chrono::steady_clock::now();
+  for (Index round = 0; round < kPasses; ++round) {
+    for (Index first = 0; first < kVectors; first += kSums) {
+      for (Index k = 0; k < kSums; ++k) sums[k] = hn::MulAdd(hn::Load(d, &factors(first + k, 0)), other, sums[k]);
+    }
+  }
+  for (const auto& sum : sums) zero = hn::GetLane(sum);
+  const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
+  return static_cast<double>(kPasses * kVectors * kLanes<double>) / taken.count();
+}
+
+std::array<double, 4> peak_rates() {
   return {lanes_per_second<double, MultiplyAdd>(), 2 * lanes_per_second<Pair, MultiplyAddPairs>(),
-          lanes_per_second<BitWord, CountShared>()};
+          lanes_per_second<BitWord, CountShared>(), lanes_from_cache_per_second()};
 }
 
 }  // namespace
@@ -65,6 +89,10 @@ namespace {
 
 constexpr Index kGenes = 6000;
 constexpr Index kSamples = 1000;
+constexpr Index kRelabellings = 4000;
+constexpr Index kPatients = 1000;
+constexpr Index kNeighbours = 20;
+constexpr Index kRounds = 20;
 
 // The best of three runs of one stage of some work.
 template <class Work>
@@ -77,8 +105,25 @@ double seconds_in(std::string_view stage, const Work& work) {
   return std::min({once(), once(), once()});
 }
 
+PermuteResult permute_halves(Context& context, MatrixView<double> values) {
+  Design design{std::vector<Label>(kSamples, kGroupA)};
+  std::fill_n(design.labels.begin(), kSamples / 2, kGroupB);
+  return permute(context, design, WelchT{values}, {kRelabellings, 1, Correction::max_t});
+}
+
+// Each round makes two sparse products for each of the two views.
+SymmetricMatrix<double> fuse_twice(Context& context, MatrixView<double> values) {
+  std::vector<SymmetricMatrix<double>> views;
+  for (int view = 0; view < 2; ++view) {
+    SymmetricMatrix<double>& similarity =
+        views.emplace_back(correlate(context, values.corner(kPatients, kSamples)));
+    for (double& entry : std::span(similarity.data(), triangle_size(kPatients))) entry += 1;
+  }
+  return join_views(context, std::move(views), {.neighbours = kNeighbours, .rounds = kRounds});
+}
+
 void print_shares() {
-  const auto [multiply_adds, short_multiply_adds, words] = HWY_DYNAMIC_DISPATCH(peak_rates)();
+  const auto [multiply_adds, short_multiply_adds, words, from_cache] = HWY_DYNAMIC_DISPATCH(peak_rates)();
   Context context({.device = Device::cpu});
   const Simulation noise =
       simulate(context, {.genes = kGenes, .samples = kSamples, .modules = 0, .scale = Scale::log2});
@@ -87,21 +132,23 @@ void print_shares() {
   const Network network = correlation_network(context, values, {.cutoff = 0.03}).edges;
 
   fmt::print("| Kernel | Bound by | Peak (10^9/s) | Share |\n|---|---|---|---|\n");
-  const auto row = [](std::string_view kernel, std::string_view bound, double peak, double per_pair,
-                      double seconds) {
-    constexpr double kPairs = 0.5 * kGenes * kGenes;
-    fmt::print("| {} | {} | {:.0f} | {:.0f}% |\n", kernel, bound, peak / 1e9,
-               100 * kPairs * per_pair / seconds / peak);
+  const auto row = [](std::string_view kernel, std::string_view bound, double peak, double work, double seconds) {
+    fmt::print("| {} | {} | {:.0f} | {:.0f}% |\n", kernel, bound, peak / 1e9, 100 * work / seconds / peak);
   };
-  row("Correlations", "FMA in double", multiply_adds, kSamples,
+  constexpr double kPairs = 0.5 * kGenes * kGenes;
+  row("Correlations", "FMA in double", multiply_adds, kPairs * kSamples,
       seconds_in("correlate", [&](Context& own) { return correlate(own, values); }));
-  row("T T'", "FMA in double", multiply_adds, kGenes,
+  row("T T'", "FMA in double", multiply_adds, kPairs * kGenes,
       seconds_in("distances", [&](Context& own) { return gtom_tree(own, network, {.steps = 1}); }));
   // At this cutoff there are hardly any edges, and no tile is ruled out before its last stage.
-  row("Edges", "16-bit multiply-add", short_multiply_adds, kSamples,
+  row("Edges", "16-bit multiply-add", short_multiply_adds, kPairs * kSamples,
       seconds_in("edges", [&](Context& own) { return correlation_network(own, values, {.cutoff = 0.15}); }));
-  row("Overlap", "AND and popcount of a word", words, 1.0 * kGenes / kWordBits,
+  row("Overlap", "AND and popcount of a word", words, kPairs * kGenes / kWordBits,
       seconds_in("gtom", [&](Context& own) { return gtom(own, network, {.steps = 1}); }));
+  row("Max-t", "FMA in double", multiply_adds, 0.5 * kSamples * kGenes * kRelabellings,
+      seconds_in("permutations", [&](Context& own) { return permute_halves(own, values); }));
+  row("Fusion", "FMA on the second-level cache", from_cache, 4.0 * kPatients * kPatients * kNeighbours * kRounds,
+      seconds_in("fusion", [&](Context& own) { return fuse_twice(own, values); }));
 }
 
 }  // namespace
