@@ -62,8 +62,7 @@ class PermutationBench : Bench {
   }
 
   void score_svm() {
-    const Buffer<float> z =
-        upload_z_scores(workers_, backend_, study_.values(), all_indices(kGenes));
+    const Buffer<float> z = upload_z_scores(workers_, backend_, study_.values(), all_indices(kGenes));
     SvmJobs jobs;
     for (Index k = 0; k < kBatch * kSets; ++k)
       jobs.add(k / kSets, std::vector(study_.modules[k % kSets].begin(), study_.modules[k % kSets].begin() + 5));

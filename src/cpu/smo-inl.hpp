@@ -34,7 +34,7 @@ class Solver {
         width_(round_up(samples_, kLanes<float>)),
         lists_(kFitsAtOnce * kListsPerFit, round_up(samples_, kSvmPadding) | kSvmPadding, 0.0F),
         fall_masks_(kFitsAtOnce, lists_.cols()),
- support_(samples_) {
+        support_(samples_) {
     for (Index k = 0; k < kFitsAtOnce; ++k) {
       const auto list = [&](Index which) { return &lists_(k * kListsPerFit + which, 0); };
       fits_[k] = {list(0), list(1), list(2), list(3), &fall_masks_(k, 0)};
@@ -89,7 +89,8 @@ class Solver {
       const Index32 cannot_rise = -static_cast<Index32>(multiplier.room_to_rise() <= 0);
       const Index32 can_fall = -static_cast<Index32>(multiplier.room_to_fall() > 0);
       weights[s] = multiplier.weight;
-      rise_bars[s] = formulas::same_bits<float>(cannot_rise & formulas::same_bits<Index32>(formulas::kFloatInfinity));
+      rise_bars[s] =
+          formulas::same_bits<float>(cannot_rise & formulas::same_bits<Index32>(formulas::kFloatInfinity));
       fall_masks[s] = can_fall & ~static_cast<Index32>(s);
     }
   };
@@ -165,12 +166,14 @@ class Solver {
       count += fit.weights[s] != 0 ? 1 : 0;
     }
     for (Index col = 0; col < samples_; col += kSvmPadding) {
-      const auto widened = [&](const float* list, Index v)
-                               HWY_ATTR { return hn::PromoteTo(kDoubles, hn::Load(kNarrow, list + col + v * kLanes<double>)); };
+      const auto widened = [&](const float* list, Index v) HWY_ATTR {
+        return hn::PromoteTo(kDoubles, hn::Load(kNarrow, list + col + v * kLanes<double>));
+      };
       std::array<Vector<double>, kAcross> sums;
       for (Index v = 0; v < kAcross; ++v) sums[v] = widened(fit.residuals, v);
       for (const auto [apart, weight] : std::span(support_).first(count)) {
-        for (Index v = 0; v < kAcross; ++v) sums[v] = hn::MulAdd(hn::Set(kDoubles, weight), widened(apart, v), sums[v]);
+        for (Index v = 0; v < kAcross; ++v)
+          sums[v] = hn::MulAdd(hn::Set(kDoubles, weight), widened(apart, v), sums[v]);
       }
       for (Index v = 0; v < kAcross; ++v)
         hn::Store(hn::DemoteTo(kNarrow, sums[v]), kNarrow, fit.residuals + col + v * kLanes<double>);

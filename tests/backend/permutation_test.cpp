@@ -237,8 +237,8 @@ TEST_P(Permutations, SvmDecisionsMatchAPlainSolver) {
     SvmJobs jobs;
     for (Index row = 0; row < 2; ++row) jobs.add(row, all_indices(6));
     const std::vector<double> found = same_everywhere([&](Backend& backend) {
-      const SvmOutcomes outcomes = backend.score_svm(upload_scaled(backend, z, 1),
-                                                     backend.relabel(plan, {0, 2}), {jobs.jobs, jobs.genes, true});
+      const SvmOutcomes outcomes = backend.score_svm(upload_scaled(backend, z, 1), backend.relabel(plan, {0, 2}),
+                                                     {jobs.jobs, jobs.genes, true});
       std::vector<double> all;
       for (Index row = 0; const SvmOutcome& outcome : outcomes.jobs) {
         all.append_range(outcomes.decisions.row(row++));
@@ -276,8 +276,8 @@ TEST_P(Permutations, SvmDecisionsAreTheSameAtEverySize) {
     SvmJobs jobs;
     jobs.add(0, all_indices(z.rows()));
     const std::vector<double> decisions = same_everywhere([&](Backend& backend) {
-      const SvmOutcomes found = backend.score_svm(upload_scaled(backend, z, 4),
-                                                  backend.relabel(plan, {0, 1}), {jobs.jobs, jobs.genes, true});
+      const SvmOutcomes found = backend.score_svm(upload_scaled(backend, z, 4), backend.relabel(plan, {0, 1}),
+                                                  {jobs.jobs, jobs.genes, true});
       return std::vector<double>(found.decisions.values().begin(), found.decisions.values().end());
     });
     EXPECT_EQ(std::ranges::count(decisions, 0), 0);
