@@ -7,7 +7,7 @@ cd "$(dirname "$0")/.."
 scripts/install_packages.sh build test bundle
 scripts/build.sh bundle
 if [[ ! -f build/bundle/lib/libcoexkit_cuda.so ]]; then
-  echo "The CUDA plugin was not built: install the CUDA toolkit, 12 or later, and put nvcc on PATH." >&2
+  echo "The CUDA plugin was not built: install the CUDA toolkit, 12.5 or later, and put nvcc on PATH." >&2
   exit 1
 fi
 

@@ -3,10 +3,20 @@
 #include <cuda.h>
 
 #include <new>
+#include <string>
 
 #include "cuda/status.cuh"
 
 namespace coexkit::gpu {
+
+/// A call of the driver's own. The runtime finds it, so that the plugin links where there is no driver.
+template <class Call>
+Call* driver_call(const char* name) {
+  void* call = nullptr;
+  check(cudaGetDriverEntryPointByVersion(name, &call, 12'000, cudaEnableDefault, nullptr), "to reach the driver");
+  if (call == nullptr) throw Error(std::string("the NVIDIA driver has no ") + name);
+  return reinterpret_cast<Call*>(call);
+}
 
 /// Makes a GPU the calling thread's current one while it lives, then puts back the host program's choice.
 ///
@@ -23,11 +33,17 @@ class CurrentDevice {
   CurrentDevice& operator=(const CurrentDevice&) = delete;
   CurrentDevice(CurrentDevice&&) = delete;
   CurrentDevice& operator=(CurrentDevice&&) = delete;
-  ~CurrentDevice() { (void)cuCtxSetCurrent(previous_); }
+  ~CurrentDevice() { (void)restore_(previous_); }
 
  private:
-  CurrentDevice() { (void)cuCtxGetCurrent(&previous_); }
+  CurrentDevice() {
+    static auto* const kGet = driver_call<decltype(cuCtxGetCurrent)>("cuCtxGetCurrent");
+    static auto* const kSet = driver_call<decltype(cuCtxSetCurrent)>("cuCtxSetCurrent");
+    (void)kGet(&previous_);
+    restore_ = kSet;
+  }
 
+  decltype(cuCtxSetCurrent)* restore_ = nullptr;
   CUcontext previous_ = nullptr;
 };
 

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <limits>
 #include <mutex>
+#include <utility>
 #include <vector>
 
 #include "cpu/cpu_backend.hpp"
@@ -94,8 +95,8 @@ class PartnerSearch {
       if (other >= gene) return;
       const double dot = formulas::ordered_dot(rows_.row(gene), rows_.row(other), rows_.cols());
       const double weight = absolute_ ? std::abs(dot) : dot;
-      consider(gene, other, weight, standings);
-      consider(other, gene, weight, standings);
+      for (const auto& [own, partner] : {std::pair(gene, other), std::pair(other, gene)})
+        consider(own, partner, weight, standings);
     }
   }
 

@@ -36,8 +36,8 @@ class Dissimilarities {
     for (Index top = 0; top < samples_; top += kSide) {
       for (Index left = 0; left <= top; left += kSide) {
         const Block block = measure_block(values, genes, top, left);
-        store(block, top, left);
-        if (left < top) store(transposed(block), left, top);
+        store(block, &values_(top, left));
+        if (left < top) store(transposed(block), &values_(left, top));
       }
     }
   }
@@ -81,8 +81,7 @@ class Dissimilarities {
     return block;
   }
 
-  HWY_INLINE void store(const Block& block, Index top, Index left) {
-    float* corner = &values_(top, left);
+  HWY_INLINE void store(const Block& block, float* corner) const {
     const Index stride = values_.cols();
     for (Index r = 0; r < kSide; ++r) hn::Store(block[r], kFloats, corner + r * stride);
   }

@@ -64,8 +64,8 @@ class RoundedRows {
   template <class Floors>
   HWY_INLINE bool multiply(Index row, Index col, bool absolute, const Floors& floors, Tile<Pair>& sums) const {
     constexpr Index kRows = kRowsAtOnce<Pair>;
-    bool is_above = multiply_rows<0>(row, col, absolute, floors, sums);
-    if constexpr (kRows < kTileRows) is_above |= multiply_rows<kRows>(row, col, absolute, floors, sums);
+    const bool is_above = multiply_rows<0>(row, col, absolute, floors, sums);
+    if constexpr (kRows < kTileRows) return multiply_rows<kRows>(row, col, absolute, floors, sums) || is_above;
     return is_above;
   }
 

@@ -106,7 +106,7 @@ class Clusters {
     crew_.share(parts, [&, visit](Index part) {
       const Index* others = above.data();
       const Index* starts = starts_.data();
-      double* column = triangle_ + cluster;
+      double* column = triangle_ + cluster;  // NOLINT(misc-const-correctness): some visits write.
       const Index end = size * (part + 1) / parts;
       // Turning this loop into vectors would drop the prefetch.
 #pragma GCC novector

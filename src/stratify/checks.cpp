@@ -34,9 +34,9 @@ void check(const StratifyOptions& options, Index patients) {
   check_range("--stability", options.stability_runs, 0, 10'000);
   // Reruns that were refused would count as groups that do not hold.
   const Index rerun = patients_per_rerun(patients);
-  if (const auto neighbours = options.fuse.similarity.neighbours;
+  if (const Index neighbours = options.fuse.similarity.neighbours.value_or(0);
       options.stability_runs > 0 && neighbours >= rerun) {
-    refuse("--neighbours is {}; with --stability it must be under the {} patients of a rerun", *neighbours, rerun);
+    refuse("--neighbours is {}; with --stability it must be under the {} patients of a rerun", neighbours, rerun);
   }
 }
 

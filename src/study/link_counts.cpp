@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 #include <ranges>
+#include <utility>
 
 #include "core/arithmetic.hpp"
 
@@ -31,7 +32,8 @@ struct LaneCounts {
     for (auto run = runs.heads.begin(); run != runs.heads.end();) {
       Bytes both{};
       Bytes either{};
-      for (Index room = kMostInAByte; run != runs.heads.end() && run->length <= room; room -= run->length, ++run) {
+      for (Index room = kMostInAByte; run != runs.heads.end() && std::cmp_less_equal(run->length, room);
+           room -= run->length, ++run) {
         Bytes in_b{};
         for (const std::uint16_t* end = next + run->length; next != end; ++next) {
           for (Index lane = 0; lane < kLanes; ++lane) in_b[lane] += labels[*next][lane];
@@ -90,7 +92,8 @@ LinkedPairs::LinkedPairs(Runtime& runtime, std::span<const SampleLinks> sets, co
       for (Index j = 0; j < i; ++j) {
         if (links(i, j) == 0) continue;
         auto& [heads, others] = pairs_[set][links(i, j) - 1];
-        if (heads.empty() || heads.back().sample != i || heads.back().length == kMostInAByte)
+        if (heads.empty() || std::cmp_not_equal(heads.back().sample, i) ||
+            std::cmp_equal(heads.back().length, kMostInAByte))
           heads.push_back({static_cast<std::uint16_t>(i), 0});
         ++heads.back().length;
         others.push_back(static_cast<std::uint16_t>(j));

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdio>
 #include <cstdlib>
+#include <string_view>
 #include <utility>
 
 #include "cuda_host/emulator.hpp"
@@ -87,6 +88,14 @@ CUresult cuCtxGetCurrent(CUcontext* context) {
 CUresult cuCtxSetCurrent(CUcontext context) {
   current_context = context;
   return CUDA_SUCCESS;
+}
+
+cudaError_t cudaGetDriverEntryPointByVersion(const char* name, void** call, unsigned /*version*/,
+                                             unsigned long long /*flags*/, void* /*outcome*/) {
+  *call = nullptr;
+  if (std::string_view(name) == "cuCtxGetCurrent") *call = reinterpret_cast<void*>(cuCtxGetCurrent);
+  if (std::string_view(name) == "cuCtxSetCurrent") *call = reinterpret_cast<void*>(cuCtxSetCurrent);
+  return cudaSuccess;
 }
 
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int device) {
