@@ -3,18 +3,16 @@
 #include <cuda.h>
 
 #include <new>
-#include <string>
 
 #include "cuda/status.cuh"
 
 namespace coexkit::gpu {
 
-/// A call of the driver's own. The runtime finds it, so that the plugin links where there is no driver.
+/// A call of the driver's own, or null. The runtime finds it, so that the plugin links where there is no driver.
 template <class Call>
-Call* driver_call(const char* name) {
+Call* driver_call(const char* name) noexcept {
   void* call = nullptr;
-  check(cudaGetDriverEntryPointByVersion(name, &call, 12'000, cudaEnableDefault, nullptr), "to reach the driver");
-  if (call == nullptr) throw Error(std::string("the NVIDIA driver has no ") + name);
+  (void)cudaGetDriverEntryPointByVersion(name, &call, 12'000, cudaEnableDefault, nullptr);
   return reinterpret_cast<Call*>(call);
 }
 
@@ -24,7 +22,10 @@ Call* driver_call(const char* name) {
 /// GPU 0 in every process, at half a gigabyte each, or take it from the process that should have it alone.
 class CurrentDevice {
  public:
-  explicit CurrentDevice(int ordinal) : CurrentDevice() { check(cudaSetDevice(ordinal), "to select the GPU"); }
+  explicit CurrentDevice(int ordinal) : CurrentDevice() {
+    if (restore_ == nullptr) throw Error("the NVIDIA driver does not offer cuCtxGetCurrent and cuCtxSetCurrent");
+    check(cudaSetDevice(ordinal), "to select the GPU");
+  }
 
   /// For releasing things.
   CurrentDevice(int ordinal, std::nothrow_t /*tag*/) : CurrentDevice() { (void)cudaSetDevice(ordinal); }
@@ -33,12 +34,15 @@ class CurrentDevice {
   CurrentDevice& operator=(const CurrentDevice&) = delete;
   CurrentDevice(CurrentDevice&&) = delete;
   CurrentDevice& operator=(CurrentDevice&&) = delete;
-  ~CurrentDevice() { (void)restore_(previous_); }
+  ~CurrentDevice() {
+    if (restore_ != nullptr) (void)restore_(previous_);
+  }
 
  private:
   CurrentDevice() {
     static auto* const kGet = driver_call<decltype(cuCtxGetCurrent)>("cuCtxGetCurrent");
     static auto* const kSet = driver_call<decltype(cuCtxSetCurrent)>("cuCtxSetCurrent");
+    if (kGet == nullptr) return;
     (void)kGet(&previous_);
     restore_ = kSet;
   }
