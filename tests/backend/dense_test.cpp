@@ -94,15 +94,11 @@ TEST_P(DenseOperations, ProductWithOwnTranspose) {
 
 TEST_P(DenseOperations, TopEigenpairs) {
   for (const auto& [order, count] : {std::pair<Index, Index>(1, 1), {6, 0}, {6, 6}, {45, 11}}) {
-    // A reflection Q turns the diagonal matrix of 0, 1, 2, ... into one with the same eigenvalues.
-    const Matrix<double> v = plain_unit_rows(normal_matrix(1, order, 4).view(), Correlation::pearson);
-    Matrix<double> q(order, order);
-    Matrix<double> scaled(order, order);
+    // The eigenvalues are 0, 1, 2, ...
+    const Matrix<double> q = reflection(order, 4);
+    Matrix<double> scaled(q.view());
     for (Index i = 0; i < order; ++i) {
-      for (Index j = 0; j < order; ++j) {
-        q(i, j) = (i == j ? 1 : 0) - 2 * v(0, i) * v(0, j);
-        scaled(i, j) = static_cast<double>(i) * q(i, j);
-      }
+      for (double& value : scaled.row(i)) value *= static_cast<double>(i);
     }
     Backend& backend = backend_for({Task::low_rank, order, order});
     const Eigenpairs pairs = backend.top_eigenpairs(backend.upload(plain_product(q.view(), scaled.view())), count);

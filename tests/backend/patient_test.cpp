@@ -69,7 +69,7 @@ Matrix<double> plain_sparse(const Matrix<double>& p, Index neighbours) {
 }
 
 // Of all the views but one, which may be none of them.
-Matrix<double> plain_mean(const std::vector<Matrix<double>>& views, std::size_t but) {
+Matrix<double> mean_of_views(const std::vector<Matrix<double>>& views, std::size_t but) {
   Matrix<double> mean(views[0].rows(), views[0].cols(), 0.0);
   const auto count = static_cast<double>(views.size() - (but < views.size() ? 1 : 0));
   for (std::size_t view = 0; view < views.size(); ++view) {
@@ -85,12 +85,12 @@ Matrix<double> plain_fusion(std::vector<Matrix<double>> views, Index neighbours,
   for (Index round = 0; round < rounds; ++round) {
     std::vector<Matrix<double>> next;
     for (const Matrix<double>& s : sparse) {
-      const Matrix<double> mixed = plain_product(s.view(), plain_mean(views, next.size()).view());
+      const Matrix<double> mixed = plain_product(s.view(), mean_of_views(views, next.size()).view());
       next.push_back(plain_normalised(plain_product(mixed.view(), s.view().transposed())));
     }
     views = std::move(next);
   }
-  return plain_normalised(plain_mean(views, views.size()));
+  return plain_normalised(mean_of_views(views, views.size()));
 }
 
 TEST_P(PatientOperations, Fusion) {
@@ -113,18 +113,14 @@ TEST_P(PatientOperations, Fusion) {
   }
 }
 
-// The diagonal is turned by a reflection. At this size the solver iterates, and the largest values repeat.
+// At this size the solver iterates, and the largest values repeat.
 TEST_P(PatientOperations, LeadingEigenpairs) {
   constexpr Index kSize = 201;
   const std::vector<double> expected{3, 3, 2.5};
-  const Matrix<double> axis = plain_unit_rows(normal_matrix(1, kSize, 1).view(), Correlation::pearson);
-  Matrix<double> mirror(kSize, kSize);
-  Matrix<double> stretched(kSize, kSize);
+  const Matrix<double> mirror = reflection(kSize, 1);
+  Matrix<double> stretched(mirror.view());
   for (Index i = 0; i < kSize; ++i) {
-    for (Index j = 0; j < kSize; ++j) {
-      mirror(i, j) = (i == j ? 1 : 0) - 2 * axis(0, i) * axis(0, j);
-      stretched(i, j) = mirror(i, j) * (j < 3 ? expected[j] : 2 - fraction(j, 20));
-    }
+    for (Index j = 0; j < kSize; ++j) stretched(i, j) *= j < 3 ? expected[j] : 2 - fraction(j, 20);
   }
   const Matrix<double> matrix = plain_product(stretched.view(), mirror.view());
   const auto least = context().runtime().backend_for({Task::spectrum}).least_memory({Task::spectrum, kSize});

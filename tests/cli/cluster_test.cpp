@@ -96,10 +96,9 @@ TEST_F(Cluster, AnErrorOnOneRankEndsTheJobWithItsMessage) {
            {"--device gpu", "rank 2: --device is 'gpu'"},
            {"--bogus", "rank 2: The following argument was not expected"},
            {"--seed 2", "rank 2: its input, method or shard differs"}}) {
-    const ShellRun outcome = run(
-        "run=\"coexkit permute $in --permutations 10000000 --out run\"; mpirun -n 2 $run : -n 1 $run " + others);
-    EXPECT_EQ(outcome.status, 2);
-    EXPECT_THAT(outcome.err, HasSubstr(message));
+    expect_refusal(
+        "run=\"coexkit permute $in --permutations 10000000 --out run\"; mpirun -n 2 $run : -n 1 $run " + others,
+        message);
     EXPECT_FALSE(std::filesystem::exists(here_ / "run"));
   }
   EXPECT_EQ(run("mpirun -n 3 coexkit egonet $in --network absent 2>&1 | grep -c absent").out, "1\n");

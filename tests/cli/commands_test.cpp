@@ -17,13 +17,6 @@ class Commands : public InShell {
   void SetUp() override {
     succeed("coexkit simulate --genes 300 --samples 60 --modules 3 --module-size 30 --out in");
   }
-
-  void expect_refusal(const std::string& arguments, const std::string& message) {
-    const ShellRun outcome = run("coexkit " + arguments + " --out refused/run");
-    EXPECT_EQ(outcome.status, 2) << arguments;
-    EXPECT_THAT(outcome.err, HasSubstr(message));
-    EXPECT_FALSE(std::filesystem::exists(here_ / "refused")) << arguments;
-  }
 };
 
 TEST_F(Commands, DemoRecoversItsModules) {
@@ -98,19 +91,19 @@ TEST_F(Commands, BadUsageAndInputExitWithTwoAndLeaveNothing) {
   const std::string good = "modules in/expression.tsv --scale counts ";
   succeed(R"(sed '5s/\t[0-9]*$/\t-4/' in/expression.tsv >negative.tsv; cut -f1-4 in/expression.tsv >few.tsv
              echo 'cutof = 0.5' >typo)");
-  expect_refusal("modules in/expression.tsv", "look like --scale counts");
-  expect_refusal("modules absent.tsv --scale log2", "cannot read absent.tsv");
-  expect_refusal("modules negative.tsv --scale counts", "gene 'gene004' is -4 in sample 'sample60'");
-  expect_refusal("modules few.tsv --scale counts", "3 samples");
-  expect_refusal("module", "no command 'module'");
-  expect_refusal(good + "--cutoff 0,7", "--cutoff is '0,7'; it must be a number");
-  expect_refusal(good + "--denoise yes", "one of none, recode");
-  expect_refusal(good + "--frobnicate", "--frobnicate");
-  expect_refusal(good + "--config typo", "cutof");
-  expect_refusal(good + "--memory 200K", "--memory");
-  expect_refusal(good + "--threads 0", "--threads is 0");
-  expect_refusal(good + "--device gpu", "auto, cpu, cuda");
-  expect_refusal(good + "--device cuda:999", "--device cuda:999 cannot be used");
+  expect_clean_refusal("modules in/expression.tsv", "look like --scale counts");
+  expect_clean_refusal("modules absent.tsv --scale log2", "cannot read absent.tsv");
+  expect_clean_refusal("modules negative.tsv --scale counts", "gene 'gene004' is -4 in sample 'sample60'");
+  expect_clean_refusal("modules few.tsv --scale counts", "3 samples");
+  expect_clean_refusal("module", "no command 'module'");
+  expect_clean_refusal(good + "--cutoff 0,7", "--cutoff is '0,7'; it must be a number");
+  expect_clean_refusal(good + "--denoise yes", "one of none, recode");
+  expect_clean_refusal(good + "--frobnicate", "--frobnicate");
+  expect_clean_refusal(good + "--config typo", "cutof");
+  expect_clean_refusal(good + "--memory 200K", "--memory");
+  expect_clean_refusal(good + "--threads 0", "--threads is 0");
+  expect_clean_refusal(good + "--device gpu", "auto, cpu, cuda");
+  expect_clean_refusal(good + "--device cuda:999", "--device cuda:999 cannot be used");
 }
 
 TEST_F(Commands, DevicesListsTheCpuAndExplainsAMissingGpu) {
@@ -145,9 +138,7 @@ TEST_F(Commands, ARerunRemovesItsStaleTablesAndNothingElse) {
 
 TEST_F(Commands, SomeoneElsesFileIsNeverReplaced) {
   here_.write("genes.tsv", "my list\n");
-  const ShellRun outcome = run("coexkit modules in/expression.tsv --scale counts --out .");
-  EXPECT_EQ(outcome.status, 2);
-  EXPECT_THAT(outcome.err, HasSubstr("would replace ./genes.tsv"));
+  expect_refusal("coexkit modules in/expression.tsv --scale counts --out .", "would replace ./genes.tsv");
   EXPECT_EQ(text_of(here_ / "genes.tsv"), "my list\n");
   EXPECT_THAT(run("coexkit demo --out genes.tsv/run").err, HasSubstr("cannot write to the folder"));
 }

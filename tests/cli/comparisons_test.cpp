@@ -79,10 +79,7 @@ TEST_F(Comparisons, BadUsageNamesItsCauseAndLeavesNothing) {
            {"permute matrix.tsv --scale log2 --clinical clinical.csv --group site", "3 groups ('0', '1', '2')"},
            {"permute $in --checkpoint clinical.csv", "not a coexkit checkpoint"},
            {"enrich matrix.tsv --gene-sets sets.gmt", "--universe is needed"}}) {
-    const ShellRun outcome = run("coexkit " + arguments + " --out refused");
-    EXPECT_EQ(outcome.status, 2) << arguments;
-    EXPECT_THAT(outcome.err, HasSubstr(message));
-    EXPECT_FALSE(std::filesystem::exists(here_ / "refused")) << arguments;
+    expect_clean_refusal(arguments, message);
   }
 }
 

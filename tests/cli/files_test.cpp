@@ -17,12 +17,6 @@ class Files : public InShell {
     preamble_ = R"(differ() { coexkit differential "$1" --scale linear --clinical "$2" --group "${@:3}"; })"
                 "\n";
   }
-
-  void expect_refusal(const std::string& script, const std::string& message) {
-    const ShellRun outcome = run(script);
-    EXPECT_EQ(outcome.status, 2) << script;
-    EXPECT_THAT(outcome.err, HasSubstr(message));
-  }
 };
 
 TEST_F(Files, InspectSaysWhatItUnderstood) {

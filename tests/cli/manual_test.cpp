@@ -22,8 +22,9 @@ TEST_F(Manual, TheCommandReferenceIsCurrent) {
 }
 
 TEST_F(Manual, TheManualPageHasEveryCommand) {
-  EXPECT_EQ(succeed("coexkit reference man | sed -n 's/^.SS //p'"),
-            succeed("coexkit --help | awk '/^  / {print $1}'"));
+  const std::string commands = succeed("coexkit --help | awk '/^  / {print $1}'");
+  EXPECT_THAT(commands, testing::HasSubstr("modules\n"));
+  EXPECT_EQ(succeed("coexkit reference man | sed -n 's/^.SS //p'"), commands);
 }
 
 TEST_F(Manual, BashCompletesCommandsOptionsAndChoices) {

@@ -89,9 +89,7 @@ TEST_F(ModuleStudy, MistakesAreNamed) {
         {"modules renamed.tsv --scale log2 --gene-sets sets.gmt", "none of the 100 genes"},
         {"compare matrix.tsv --scale log2", "two matrices"},
         {"compare matrix.tsv renamed.tsv --scale log2", "share 0 of their 100 and 100 genes"}}) {
-    const ShellRun outcome = run(std::string("coexkit ") + arguments);
-    EXPECT_EQ(outcome.status, 2) << arguments;
-    EXPECT_THAT(outcome.err, HasSubstr(message));
+    expect_clean_refusal(arguments, message);
   }
 }
 

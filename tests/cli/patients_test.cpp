@@ -83,9 +83,7 @@ TEST_F(PatientCommands, BadUsageNamesItsCause) {
                                        {"--partition stag", "'stage'"},
                                        {"--time days --event stage", "'early'"},
                                        {"--subset stage=mid", "'mid'"}}) {
-    const ShellRun outcome = run(kStratify + std::string(options));
-    EXPECT_EQ(outcome.status, 2) << options;
-    EXPECT_THAT(outcome.err, HasSubstr(cause));
+    expect_refusal(kStratify + std::string(options), cause);
   }
   EXPECT_THAT(names_in(here_ / "coexkit-stratify"), testing::IsEmpty());
 }

@@ -25,6 +25,17 @@ std::string InShell::succeed(const std::string& script) {
   return outcome.out;
 }
 
+void InShell::expect_refusal(const std::string& script, const std::string& message) {
+  const ShellRun outcome = run(script);
+  EXPECT_EQ(outcome.status, 2) << script;
+  EXPECT_THAT(outcome.err, testing::HasSubstr(message)) << script;
+}
+
+void InShell::expect_clean_refusal(const std::string& arguments, const std::string& message) {
+  expect_refusal("coexkit " + arguments + " --out refused/run", message);
+  EXPECT_FALSE(std::filesystem::exists(here_ / "refused")) << arguments;
+}
+
 nlohmann::json InShell::summary_in(const std::string& folder) const {
   return nlohmann::json::parse(text_of(here_ / folder / "summary.json"));
 }

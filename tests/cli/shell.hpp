@@ -23,6 +23,12 @@ class InShell : public testing::Test {
   /// Fails the test unless the script succeeds. Gives its standard output.
   std::string succeed(const std::string& script);
 
+  /// Fails the test unless the script ends as bad usage does, with this text in its message.
+  void expect_refusal(const std::string& script, const std::string& message);
+
+  /// The same of one command, which must also leave no output folder.
+  void expect_clean_refusal(const std::string& arguments, const std::string& message);
+
   [[nodiscard]] nlohmann::json summary_in(const std::string& folder) const;
 
   Scratch here_;

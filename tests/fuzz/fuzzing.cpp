@@ -32,11 +32,11 @@ void require(bool promise) {
   if (!promise) std::abort();
 }
 
-io::TextFile file_of(std::string_view bytes, std::string_view name) {
+io::TextFile file_of(std::string_view bytes) {
   Storage storage(std::ssize(bytes));
   auto* start = static_cast<char*>(storage.data());
   std::ranges::copy(bytes, start);
-  return {std::move(storage), {start, bytes.size()}, {name, std::ssize(bytes), "", {}}};
+  return {std::move(storage), {start, bytes.size()}, {"input", std::ssize(bytes), "", {}}};
 }
 
 std::vector<std::string> parts_of(std::string_view bytes, std::size_t count) {

@@ -23,7 +23,7 @@ void or_refuse(const std::function<void()>& work);
 void require(bool promise);
 
 /// In memory of exactly its size, so that a read past its end is seen.
-io::TextFile file_of(std::string_view bytes, std::string_view name = "input");
+io::TextFile file_of(std::string_view bytes);
 
 /// One input stands for several files, with form feeds between them.
 std::vector<std::string> parts_of(std::string_view bytes, std::size_t count);

@@ -1,6 +1,8 @@
 #include <cuda_runtime.h>
 #include <omp.h>
 
+#include <future>
+
 #include <coexkit/modules.hpp>
 #include <coexkit/simulate.hpp>
 
@@ -65,6 +67,23 @@ TEST(Context, LeavesOpenMpSettingsAsTheyWere) {
   Context context({.threads = before + 3});
   EXPECT_GE(recode(context, planted().expression.on(Scale::counts)).summary.essential_dimension, 3);
   EXPECT_EQ(omp_get_max_threads(), before);
+}
+
+TEST(SeparateContexts, WorkFromSeparateThreads) {
+  const auto modules_with = [](int threads) {
+    const int before = omp_get_max_threads();
+    Context context({.threads = threads});
+    const Simulation drawn = simulate(context, {.genes = 400, .samples = 60, .modules = 4});
+    const ModulesResult found =
+        find_modules(context, drawn.expression.on(Scale::counts), {.denoise = Denoise::recode});
+    EXPECT_EQ(omp_get_max_threads(), before);
+    return found.module;
+  };
+  const std::vector<Index> alone = modules_with(1);
+  EXPECT_EQ(std::ranges::max(alone), 4);
+  std::vector<std::future<std::vector<Index>>> runs;
+  for (const int threads : {1, 2, 3, 1}) runs.push_back(std::async(std::launch::async, modules_with, threads));
+  for (auto& run : runs) EXPECT_EQ(run.get(), alone);
 }
 
 }  // namespace

@@ -59,6 +59,7 @@ TEST_F(Egonet, TheOrderOfRowsDoesNotMatter) {
     return names;
   };
   const std::vector<std::string> before = names_found();
+  ASSERT_FALSE(before.empty());
   Expression& expression = planted_.comparison.expression;
   std::ranges::reverse(expression.genes);
   for (Index gene = 0; gene < 50; ++gene)

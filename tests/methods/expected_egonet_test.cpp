@@ -29,18 +29,15 @@ class ExpectedComparison : public WithRealData {
     return io::read_gene_sets(cpu_, real_data("gene-sets/" + name)).data;
   }
 
-  Comparison seqc(const std::string& column) {
-    const Expression expression = io::read_expression(cpu_, real_data("neuroblastoma-seqc/expression.tsv.gz")).data;
-    return compare_groups(cpu_, expression.on(Scale::log2), table("neuroblastoma-seqc/clinical.tsv"),
+  Comparison seqc_by(const std::string& column) {
+    return compare_groups(cpu_, seqc().on(Scale::log2), table("neuroblastoma-seqc/clinical.tsv"),
                           {column, {"1", "0"}});
   }
 
-  Expression leukaemia_probes() {
-    return io::read_expression(cpu_, real_data("all-leukemia/expression-probes.tsv.gz")).data;
-  }
+  Expression leukaemia_probes() { return read("all-leukemia/expression-probes.tsv.gz"); }
 
   Comparison comparison_of(const std::string& name) {
-    if (name == "seqc") return seqc("high_risk");
+    if (name == "seqc") return seqc_by("high_risk");
     Contrast contrast{"mol.biol", {"BCR/ABL", "NEG"}};
     for (const Record& record : expected("egonet/folds-" + name + ".tsv"))
       contrast.subset.push_back({"sample", record.at("sample")});
@@ -171,7 +168,7 @@ TEST_F(ExpectedComparison, ExactMaxT) {
 }
 
 TEST_F(ExpectedComparison, DifferentialAndItsEnrichment) {
-  const Comparison comparison = seqc("mycn_amplified");
+  const Comparison comparison = seqc_by("mycn_amplified");
   const DifferentialResult result = differential(cpu_, comparison, sets("h.all.v7.0.symbols.gmt"));
   const std::vector<GeneDifference>& genes = result.groups.at(0).genes;
   EXPECT_EQ(std::ranges::count(genes, Call::up, &GeneDifference::call), 851);

@@ -23,7 +23,7 @@ const std::string kSeqc = "neuroblastoma-seqc";
 class ExpectedStratification : public WithRealData {
  protected:
   const Expression& matrix(const std::string& name) {
-    return matrices_.try_emplace(name, io::read_expression(cpu_, real_data(name + ".tsv.gz")).data).first->second;
+    return matrices_.try_emplace(name, read(name + ".tsv.gz")).first->second;
   }
   View view(const std::string& name, Scale scale = Scale::log2) { return {name, matrix(name).on(scale)}; }
 

@@ -6,14 +6,7 @@
 namespace coexkit::test {
 namespace {
 
-class ExpectedStudy : public WithRealData {
- protected:
-  Expression seqc() { return io::read_expression(cpu_, real_data("neuroblastoma-seqc/expression.tsv.gz")).data; }
-
-  PrepareOptions transcription_factors() {
-    return {.genes = io::read_gene_list(cpu_, real_data("gene-sets/human-tfs-lambert2018.tsv")).data};
-  }
-};
+using ExpectedStudy = WithRealData;
 
 TEST_F(ExpectedStudy, ScoresOfTranscriptionFactors) {
   const Expression cohort = seqc();

@@ -1,12 +1,7 @@
 #include <Eigen/Core>
-#include <omp.h>
-
-#include <future>
 
 #include <coexkit/correlation.hpp>
 #include <coexkit/cuda.hpp>
-#include <coexkit/modules.hpp>
-#include <coexkit/simulate.hpp>
 
 #include "cuda/card.cuh"
 #include "support/files.hpp"
@@ -61,23 +56,6 @@ TEST(InputForms, DeviceMemory) {
   const std::vector<float> pitched{1, 2, 4, 9, 3, 0, 8};
   const Buffer<float> values = card.copy_of<float>(pitched);
   expect_the_two_rows(from_device(values.data(), 2, 3, 4, 1, card.stream()));
-}
-
-TEST(SeparateContexts, WorkFromSeparateThreads) {
-  const auto modules_with = [](int threads) {
-    const int before = omp_get_max_threads();
-    Context context({.threads = threads});
-    const Simulation drawn = simulate(context, {.genes = 400, .samples = 60, .modules = 4});
-    const ModulesResult found =
-        find_modules(context, drawn.expression.on(Scale::counts), {.denoise = Denoise::recode});
-    EXPECT_EQ(omp_get_max_threads(), before);
-    return found.module;
-  };
-  const std::vector<Index> alone = modules_with(1);
-  EXPECT_EQ(std::ranges::max(alone), 4);
-  std::vector<std::future<std::vector<Index>>> runs;
-  for (const int threads : {1, 2, 3, 1}) runs.push_back(std::async(std::launch::async, modules_with, threads));
-  for (auto& run : runs) EXPECT_EQ(run.get(), alone);
 }
 
 }  // namespace

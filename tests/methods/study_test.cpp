@@ -1,18 +1,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <numeric>
 #include <ranges>
 
-#include <coexkit/compare_cohorts.hpp>
 #include <coexkit/simulate.hpp>
 #include <coexkit/study.hpp>
 
 #include "core/arithmetic.hpp"
 #include "core/lists.hpp"
-#include "permute/gene_data.hpp"
-#include "stats/rank_sum.hpp"
-#include "study/pair_sums.hpp"
 #include "support/files.hpp"
 #include "support/inputs.hpp"
 #include "support/reference.hpp"
@@ -27,28 +22,6 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using Genes = std::vector<Index>;
 
-// Plain loops from the definitions.
-
-double plain_mean(const Matrix<double>& values, const Genes& rows, const Genes& cols, bool with_diagonal = false) {
-  double sum = 0;
-  double count = 0;
-  for (const Index i : rows) {
-    for (const Index j : cols) {
-      if (i == j && !with_diagonal) continue;
-      sum += values(i, j);
-      ++count;
-    }
-  }
-  return sum / count;
-}
-
-template <class Labels>
-Genes labelled(const Labels& labels, Index label) {
-  Genes found = all_indices(std::ssize(labels));
-  std::erase_if(found, [&](Index k) { return labels[k] != label; });
-  return found;
-}
-
 double plain_silhouette(Matrix<double> squares, const std::vector<Index>& labels) {
   for (double& value : squares.values()) value = std::sqrt(value);
   double sum = 0;
@@ -62,42 +35,6 @@ double plain_silhouette(Matrix<double> squares, const std::vector<Index>& labels
     sum += (outside - within) / std::max(within, outside);
   }
   return sum / static_cast<double>(labels.size());
-}
-
-Matrix<double> plain_correlations(const Matrix<double>& values, const Genes& genes, bool of_samples) {
-  Matrix<double> rows(std::ssize(genes), values.cols());
-  for (const auto [k, gene] : std::views::enumerate(genes))
-    std::ranges::copy(values.row(gene), rows.row(k).begin());
-  const Matrix<double> unit = of_samples ? plain_unit_rows(rows.view().transposed(), Correlation::spearman)
-                                         : plain_unit_rows(rows.view(), Correlation::pearson);
-  return plain_product(unit.view(), unit.view().transposed());
-}
-
-std::vector<SeparationPoint> plain_curve(const Matrix<double>& correlations, const std::vector<Label>& labels) {
-  const Genes a = labelled(labels, kGroupA);
-  const Genes b = labelled(labels, kGroupB);
-  std::vector<SeparationPoint> curve;
-  for (Index percent = 50; percent < 100; ++percent) {
-    Matrix<double> links(correlations.view());
-    for (double& r : links.values()) r = r >= fraction(percent, 100) - 1e-12 ? 1 : 0;
-    const double diff_a = plain_mean(links, a, a) - plain_mean(links, a, b);
-    const double diff_b = plain_mean(links, b, b) - plain_mean(links, a, b);
-    curve.push_back({fraction(percent, 100), diff_a, diff_b, (diff_a + diff_b) / 2});
-  }
-  return curve;
-}
-
-double plain_separation(const Matrix<double>& correlations, const std::vector<Label>& labels) {
-  return std::ranges::max(plain_curve(correlations, labels), {}, &SeparationPoint::mean).mean;
-}
-
-// Genes have levels of their own, so samples correlate; rounding makes ties.
-Matrix<double> rounded_profiles(Index genes, Index samples, std::uint64_t seed) {
-  Matrix<double> values = normal_matrix(genes, samples, seed);
-  for (Index i = 0; i < genes; ++i) {
-    for (double& value : values.row(i)) value = std::round(2 * value + static_cast<double>(i % 13));
-  }
-  return values;
 }
 
 class Studies : public testing::Test {
@@ -134,6 +71,7 @@ TEST_F(Studies, ScoresAndHeatmapFollowTheirDefinitions) {
     const ModulesResult& found = result.found;
     const StudyScores& scores = result.scores.value();
     const Matrix<double> t = plain_gtom(found.network.edges, 2);
+    ASSERT_FALSE(result.units.empty());
     for (const UnitSummary& unit : result.units) {
       EXPECT_NEAR(unit.inner_score, plain_mean(t, unit.genes, unit.genes), 1e-12);
       for (const UnitSummary& other : result.units)
@@ -244,67 +182,6 @@ TEST_F(Studies, NoiseLeavesTheSweepWithoutAChoiceAndTheStudyWhole) {
   EXPECT_TRUE(result.groups.value().units.at(0).separation);
 }
 
-TEST_F(Studies, ExactSeparationTestMatchesPlainEnumeration) {
-  const Matrix<double> values = rounded_profiles(40, 9, 1);
-  const Design design = two_groups(4, 9);
-  const std::vector<Genes> sets{{0, 3, 5, 8, 11}, {std::from_range, std::views::iota(Index{12}, Index{40})}};
-  const SeparationResult result = separate_groups(cpu_, values.view(), design, sets, {.random_sets = 0});
-  EXPECT_TRUE(result.exact);
-  const std::array r{plain_correlations(values, sets[0], true), plain_correlations(values, sets[1], true)};
-  std::vector<std::array<double, 2>> null;
-  std::vector<Label> labels = design.labels;
-  std::ranges::sort(labels);
-  for (bool more = true; more; more = std::ranges::next_permutation(labels).found)
-    null.push_back({plain_separation(r[0], labels), plain_separation(r[1], labels)});
-
-  for (const auto& [k, found] : std::views::enumerate(result.sets)) {
-    for (const auto& [point, plain] : std::views::zip(found.curve, plain_curve(r[k], design.labels))) {
-      EXPECT_EQ(point.cutoff, plain.cutoff);
-      EXPECT_NEAR(point.diff_a, plain.diff_a, 1e-12);
-      EXPECT_NEAR(point.diff_b, plain.diff_b, 1e-12);
-    }
-    const double least = plain_separation(r[k], design.labels) - 1e-9;
-    EXPECT_EQ(found.p,
-              fraction(std::ranges::count_if(null, [&](const auto& draw) { return draw[k] >= least; }), 126));
-    EXPECT_EQ(found.p_family, fraction(std::ranges::count_if(
-                                           null, [&](const auto& draw) { return std::ranges::max(draw) >= least; }),
-                                       126));
-    for (Index s = 1; s < 9; ++s) EXPECT_EQ(found.network.linked(0, s), r[k](0, s) >= found.best.cutoff - 1e-12);
-  }
-}
-
-TEST_F(Studies, OnlyThePlantedPatternIsSpecial) {
-  Matrix<double> values = rounded_profiles(200, 40, 2);
-  const Design design = two_groups(18, 40);
-  const std::vector<Genes> sets{all_indices(12), {std::from_range, std::views::iota(Index{50}, Index{80})}};
-  for (const auto [gene, sample] : std::views::cartesian_product(sets[0], labelled(design.labels, kGroupA)))
-    values(gene, sample) = 12 - values(gene, sample);
-  const SeparationResult result = separate_groups(cpu_, values.view(), design, sets, {999, 99});
-  EXPECT_EQ(result.sets[0].p_family, 0.001);
-  EXPECT_TRUE(result.sets[0].special);
-  EXPECT_FALSE(result.sets[1].significant);
-  EXPECT_GT(result.sets[1].p_random, 0.05);
-  EXPECT_THAT([&] { (void)separate_groups(cpu_, values.view(), design, std::vector{sets[0], sets[0]}); },
-              refuses("in two sets"));
-}
-
-// The p with ties is that of SciPy's mannwhitneyu.
-TEST_F(Studies, RankSumTest) {
-  const RankSumTest test({{0, 0, 0, 0, 0, 1, 1, 1, 1}});
-  const std::vector distinct{1.1, 2.2, 3.3, 4.4, 9.0, 0.1, 0.2, 1.5, 2.5};
-  EXPECT_DOUBLE_EQ(test.auc(distinct), 17.0 / 20);
-  EXPECT_DOUBLE_EQ(test.p(distinct), 14.0 / 126);
-  EXPECT_NEAR(test.p(std::vector{1.0, 2.0, 3.0, 3.0, 9.0, 0.0, 1.0, 1.0, 3.0}), 0.16316530543754282, 1e-12);
-  EXPECT_EQ(test.p(std::vector(9, 1.0)), 1);
-  // A is higher within each batch, though mostly in the low one.
-  EXPECT_EQ(RankSumTest({{0, 0, 1, 0, 1, 1}, {0, 0, 0, 1, 1, 1}}).auc(std::vector{2.0, 3.0, 1.0, 13.0, 11.0, 12.0}),
-            1);
-  // The sign test: A wins three pairs of three.
-  EXPECT_NEAR(
-      RankSumTest({{0, 1, 0, 1, 0, 1}, {0, 0, 1, 1, 2, 2}, true}).p(std::vector{2.0, 1.0, 4.0, 3.0, 6.0, 5.0}),
-      std::erfc(std::sqrt(2.0 / 3)), 1e-12);
-}
-
 TEST_F(Studies, ARaisedModuleShowsInItsLevelAndInTheControl) {
   for (const Index gene : labelled(cohort_.module, 1)) {
     for (Index s = 0; s < kPlan.samples; s += 2) cohort_.expression.values(gene, s) += 3;
@@ -315,6 +192,7 @@ TEST_F(Studies, ARaisedModuleShowsInItsLevelAndInTheControl) {
   EXPECT_THAT(groups.levels, ElementsAre("drug", "placebo"));
   EXPECT_EQ(std::ranges::count(groups.overlay.value().values, ""), 10);
   EXPECT_EQ(groups.q3.genes.size(), 120U);
+  ASSERT_EQ(groups.units.size(), result.units.size());
   for (const auto& [unit, contrast] : std::views::zip(result.units, groups.units)) {
     const bool is_raised = unit.number == found_as(result, 1);
     EXPECT_EQ(contrast.level.auc > 0.95 && contrast.level.significant, is_raised) << unit.number;
@@ -379,62 +257,6 @@ TEST_F(Studies, ThreadsAndDevicesGiveTheSameTests) {
   const std::string expected = in_full(Context({.device = Device::cpu, .threads = 1}));
   EXPECT_EQ(in_full(Context({.device = Device::cpu, .threads = 5})), expected);
   EXPECT_EQ(in_full(cuda_host_context()), expected);
-}
-
-TEST_F(Studies, PairSumsAreAlikeListByListAndBandByBand) {
-  const auto sums_of = [&](Index copies) {
-    const auto unit = [&](Index samples, std::uint64_t seed) {
-      return unit_rows(cpu_.runtime().workers(), normal_matrix(20, samples, seed).view(), all_indices(20));
-    };
-    std::vector<std::vector<Index32>> lists(copies, {17, 3, 9, 0, 12, 5, 19});
-    lists.push_back({8, 2, 4, 11});
-    return sum_pairs(cpu_.runtime(), {unit(11, 1), unit(14, 2)}, lists, std::vector<Index>{4, 7}, true);
-  };
-  // Ten lists have more pairs than all the genes do.
-  const Matrix<PairSums> few = sums_of(1);
-  const Matrix<PairSums> many = sums_of(10);
-  for (const auto& [list, same, size, pairs] : {std::array<Index, 4>{0, 0, 0, 6}, {0, 9, 1, 21}, {1, 10, 1, 6}}) {
-    EXPECT_EQ(few(list, size).pairs, pairs);
-    EXPECT_NEAR(few(list, size).mean_strength(1), many(same, size).mean_strength(1), 1e-14);
-    EXPECT_NEAR(few(list, size).agreement(), many(same, size).agreement(), 1e-13);
-  }
-}
-
-TEST_F(Studies, CompareFindsTheModuleThatIsLost) {
-  SimulateOptions plan = kPlan;
-  plan.genes = 300;  // More than one band.
-  plan.samples = 200;
-  const Simulation whole = simulate(cpu_, plan);
-  const Matrix<double> first(whole.expression.values.view().corner(300, 120));
-  Matrix<double> second({&whole.expression.values(0, 120), 300, 80, 200, 1});
-  for (const Index gene : labelled(whole.module, 1)) seeded(gene).shuffle(second.row(gene).data(), 80);
-  const std::span genes(whole.expression.genes);
-  const CohortComparison result = compare_cohorts(cpu_, {first.view(), Scale::log2, genes},
-                                                  {second.view().corner(290, 80), Scale::log2, genes.first(290)},
-                                                  {.modules = {.cutoff = 0.5, .clusters = 1}, .permutations = 199});
-  const ComparedCohort& cohort = result.cohorts[0];
-  ASSERT_EQ(cohort.units.size(), 4U);
-  EXPECT_EQ(cohort.shared.size(), 290U);
-  EXPECT_EQ(result.cohorts[1].units.size(), 3U);
-  for (const UnitFate& unit : cohort.units) {
-    Genes members = labelled(cohort.found.module, unit.number);
-    std::erase_if(members, [](Index gene) { return gene >= 290; });
-    const std::array r{plain_correlations(first, members, false), plain_correlations(second, members, false)};
-    const Genes all = all_indices(unit.shared);
-    Matrix<double> pairs(2, triangle_size(unit.shared - 1));
-    for (const auto [i, j] : std::views::cartesian_product(all, all)) {
-      for (Index k = 0; k < 2 && j < i; ++k) pairs(k, triangle_size(i - 1) + j) = r[k](i, j);
-    }
-    EXPECT_NEAR(unit.own_correlation, plain_mean(r[0], all, all), 1e-12);
-    EXPECT_NEAR(unit.density.value, plain_mean(r[1], all, all), 1e-12);
-    EXPECT_NEAR(unit.preservation.value, plain_correlations(pairs, {0, 1}, false)(0, 1), 1e-9);
-
-    const bool is_kept = whole.module[members.front()] != 1;
-    EXPECT_EQ(unit.density.significant, is_kept);
-    EXPECT_EQ(unit.preservation.significant, is_kept);
-    EXPECT_EQ(unit.best_match && result.overlaps[*unit.best_match].jaccard > 0.9, is_kept);
-  }
-  EXPECT_GT(result.adjusted_rand_index, 0.7);
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include <coexkit/io/outcomes.hpp>
 
+#include "core/arithmetic.hpp"
 #include "support/files.hpp"
 
 namespace coexkit::test {
@@ -8,8 +9,6 @@ namespace {
 using testing::Contains;
 using testing::HasSubstr;
 using testing::IsNan;
-
-const double kNan = std::nan("");
 
 Partition groups_of(const std::vector<std::string>& cells) { return partition_of("arm", cells); }
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include <coexkit/io/read.hpp>
+#include <coexkit/prepare.hpp>
 
 #include "support/files.hpp"
 
@@ -34,6 +35,12 @@ class WithRealData : public testing::Test {
   }
 
   TextTable table(const std::string& name) { return io::read_table(cpu_, real_data(name)).data; }
+  Expression read(const std::string& name) { return io::read_expression(cpu_, real_data(name)).data; }
+  Expression seqc() { return read("neuroblastoma-seqc/expression.tsv.gz"); }
+
+  PrepareOptions transcription_factors() {
+    return {.genes = io::read_gene_list(cpu_, real_data("gene-sets/human-tfs-lambert2018.tsv")).data};
+  }
 
   Context cpu_{{.device = Device::cpu}};
 };

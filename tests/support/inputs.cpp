@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "stats/variates.hpp"
+#include "support/reference.hpp"
 
 namespace coexkit::test {
 namespace {
@@ -54,6 +55,12 @@ Matrix<double> normal_matrix(Index rows, Index cols, std::uint64_t seed) {
   auto random = seeded(seed);
   for (double& value : values.values()) value = draw_normal(random);
   return values;
+}
+
+Matrix<double> reflection(Index order, std::uint64_t seed) {
+  const Matrix<double> axis = plain_unit_rows(normal_matrix(1, order, seed).view(), Correlation::pearson);
+  return changed(Matrix<double>(order, order),
+                 [&](auto& /*x*/, Index i, Index j) { return (i == j ? 1 : 0) - 2 * axis(0, i) * axis(0, j); });
 }
 
 std::vector<MatrixCase> matrix_cases() {

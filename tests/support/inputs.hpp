@@ -19,6 +19,9 @@ Matrix<double> matrix_of(const std::vector<std::vector<double>>& rows);
 
 Matrix<double> normal_matrix(Index rows, Index cols, std::uint64_t seed);
 
+/// A dense symmetric matrix that is its own inverse. It turns a diagonal matrix into one with the same eigenvalues.
+Matrix<double> reflection(Index order, std::uint64_t seed);
+
 struct MatrixCase {
   std::string name;
   Matrix<double> values;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <numeric>
+#include <ranges>
 #include <vector>
 
 namespace coexkit::test {
@@ -44,6 +45,29 @@ Matrix<double> plain_product(MatrixView<double> left, MatrixView<double> right) 
     }
   }
   return product;
+}
+
+Matrix<double> plain_correlations(const Matrix<double>& values, const std::vector<Index>& genes, bool of_samples) {
+  Matrix<double> rows(std::ssize(genes), values.cols());
+  for (const auto [k, gene] : std::views::enumerate(genes))
+    std::ranges::copy(values.row(gene), rows.row(k).begin());
+  const Matrix<double> unit = of_samples ? plain_unit_rows(rows.view().transposed(), Correlation::spearman)
+                                         : plain_unit_rows(rows.view(), Correlation::pearson);
+  return plain_product(unit.view(), unit.view().transposed());
+}
+
+double plain_mean(const Matrix<double>& values, const std::vector<Index>& rows, const std::vector<Index>& cols,
+                  bool with_diagonal) {
+  double sum = 0;
+  double count = 0;
+  for (const Index i : rows) {
+    for (const Index j : cols) {
+      if (i == j && !with_diagonal) continue;
+      sum += values(i, j);
+      ++count;
+    }
+  }
+  return sum / count;
 }
 
 Matrix<char> plain_reach(const Network& network, int steps) {

@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <span>
+#include <vector>
 
 #include <coexkit/correlation.hpp>
 #include <coexkit/tree.hpp>
@@ -15,6 +16,22 @@ namespace coexkit::test {
 Matrix<double> plain_unit_rows(MatrixView<double> values, Correlation correlation);
 
 Matrix<double> plain_product(MatrixView<double> left, MatrixView<double> right);
+
+/// Pearson's between some genes, or Spearman's between the samples on those genes.
+Matrix<double> plain_correlations(const Matrix<double>& values, const std::vector<Index>& genes, bool of_samples);
+
+double plain_mean(const Matrix<double>& values, const std::vector<Index>& rows, const std::vector<Index>& cols,
+                  bool with_diagonal = false);
+
+/// The places that hold this label.
+template <class Labels>
+std::vector<Index> labelled(const Labels& labels, Index label) {
+  std::vector<Index> found;
+  for (Index k = 0; k < std::ssize(labels); ++k) {
+    if (labels[k] == label) found.push_back(k);
+  }
+  return found;
+}
 
 /// Entry (i, j) is 1 if j is within `steps` edges of i, and is not i.
 Matrix<char> plain_reach(const Network& network, int steps);

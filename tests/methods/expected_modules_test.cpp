@@ -1,12 +1,10 @@
 #include <numeric>
-#include <sstream>
 
 #include <coexkit/gtom.hpp>
-#include <coexkit/io/read.hpp>
 #include <coexkit/modules.hpp>
 
 #include "io/names.hpp"
-#include "support/files.hpp"
+#include "support/expected.hpp"
 #include "support/reference.hpp"
 #include "support/targets.hpp"
 #include "support/workflow.hpp"
@@ -17,24 +15,9 @@ namespace {
 
 using testing::ElementsAre;
 
-class Expected : public testing::Test {
+class ExpectedModules : public WithRealData {
  protected:
-  void SetUp() override { SKIP_WITHOUT_REAL_DATA(); }
-
-  Expression read(std::string_view name) { return io::read_expression(cpu_, real_data(name)).data; }
-  Expression seqc() { return read("neuroblastoma-seqc/expression.tsv.gz"); }
   Expression seqc_counts() { return read("neuroblastoma-seqc-counts/expression.tsv.gz"); }
-
-  PrepareOptions transcription_factors() {
-    return {.genes = io::read_gene_list(cpu_, real_data("gene-sets/human-tfs-lambert2018.tsv")).data};
-  }
-
-  static std::vector<Record> expected(const std::string& name, const std::string& of_case = "") {
-    std::vector<Record> records = records_of(real_data("expected/modules/" + name + ".tsv.gz"));
-    if (!of_case.empty())
-      std::erase_if(records, [&](const Record& record) { return record.at("case") != of_case; });
-    return records;
-  }
 
   static std::vector<Index> column(const std::vector<Record>& records, const std::string& name) {
     std::vector<Index> values(records.size());
@@ -45,16 +28,16 @@ class Expected : public testing::Test {
 
   static void expect_summary(const std::string& name, const RecodeResult& result) {
     const RecodeSummary& summary = result.summary;
-    const Record wanted = expected("recode-summary", name).at(0);
+    const Record wanted = expected("modules/recode-summary.tsv.gz", "case", name).at(0);
     EXPECT_EQ(std::to_string(summary.essential_dimension), wanted.at("essential_dimension"));
     EXPECT_EQ(static_cast<char>(summary.applicability), wanted.at("applicability").front());
 
-    std::vector<Record> genes = expected("recode-genes", name);
+    std::vector<Record> genes = expected("modules/recode-genes.tsv.gz", "case", name);
     ASSERT_EQ(genes.size(), summary.variances.size());
     for (Index i = 0; i < std::ssize(genes); ++i) {
       const double sum = std::reduce(result.values.row(i).begin(), result.values.row(i).end());
-      ASSERT_NEAR(sum, std::stod(genes[i].at("denoised_sum")), 1e-8 * (1 + sum));
-      ASSERT_NEAR(summary.variances[i], std::stod(genes[i].at("variance")), 1e-8 * (1 + summary.variances[i]));
+      ASSERT_NEAR(sum, number(genes[i], "denoised_sum"), 1e-8 * (1 + sum));
+      ASSERT_NEAR(summary.variances[i], number(genes[i], "variance"), 1e-8 * (1 + summary.variances[i]));
       std::ranges::replace(genes[i].at("significance"), '-', '_');
       ASSERT_EQ(io::name_of(summary.significance[i]), genes[i].at("significance"));
     }
@@ -70,23 +53,9 @@ class Expected : public testing::Test {
       EXPECT_TRUE(is_near(result.values, read("expected/modules/recode-" + name + ".tsv.gz").values.view(), 1e-8));
     }
   }
-
-  Context cpu_{{.device = Device::cpu}};
 };
 
-Matrix<double> read_matrix_market(const std::filesystem::path& path) {
-  std::istringstream text(text_of(path));
-  for (std::string comment; text.peek() == '%';) std::getline(text, comment);
-  Index row = 0;
-  Index col = 0;
-  double value = 0;
-  text >> row >> col >> value;
-  Matrix<double> counts(row, col, 0.0);
-  while (text >> row >> col >> value) counts(row - 1, col - 1) = value;
-  return counts;
-}
-
-TEST_F(Expected, RecodeOnBulkCounts) {
+TEST_F(ExpectedModules, RecodeOnBulkCounts) {
   const Expression counts = seqc_counts();
   const MatrixView<double> all = counts.values.view();
   expect_recode("wide", all.corner(300, 40), true);
@@ -95,24 +64,23 @@ TEST_F(Expected, RecodeOnBulkCounts) {
   expect_recode("counts", all, false);
 }
 
-TEST_F(Expected, RecodeOnSingleCells) {
-  const Matrix<double> cells = read_matrix_market(real_data("forms/10x-v3/matrix.mtx.gz"));
+TEST_F(ExpectedModules, RecodeOnSingleCells) {
+  const Matrix<double> cells = read("forms/10x-v3").values;
   expect_recode("sparse", cells.view().corner(cells.rows(), 100), true);
   expect_recode("cells", cells.view(), false);
 }
 
-TEST_F(Expected, CorrelationsEdgesAndOverlapOfEveryPair) {
+TEST_F(ExpectedModules, CorrelationsEdgesAndOverlapOfEveryPair) {
   const Expression cohort = seqc();
   const auto [values, preparation] = prepare(cpu_, cohort.on(Scale::log2), transcription_factors());
   std::map<std::string, Index> row_of;
   for (const Index gene : preparation.genes) row_of.emplace(cohort.genes[gene], std::ssize(row_of));
-  const std::vector<Record> pairs = expected("tf-pairs");
+  const std::vector<Record> pairs = expected("modules/tf-pairs.tsv.gz");
   ASSERT_EQ(std::ssize(pairs), triangle_size(231));
 
   const auto expect_column = [&](const std::string& name, const auto& actual) {
     for (const Record& pair : pairs) {
-      ASSERT_NEAR(actual(row_of.at(pair.at("source")), row_of.at(pair.at("target"))), std::stod(pair.at(name)),
-                  1e-12)
+      ASSERT_NEAR(actual(row_of.at(pair.at("source")), row_of.at(pair.at("target"))), number(pair, name), 1e-12)
           << name;
     }
   };
@@ -124,9 +92,9 @@ TEST_F(Expected, CorrelationsEdgesAndOverlapOfEveryPair) {
     expect_column("gtom" + std::to_string(steps), gtom(cpu_, network.edges, {steps}));
 }
 
-TEST_F(Expected, ClustersOfTranscriptionFactors) {
+TEST_F(ExpectedModules, ClustersOfTranscriptionFactors) {
   const Expression cohort = seqc();
-  const std::vector<Record> genes = expected("tf-clusters");
+  const std::vector<Record> genes = expected("modules/tf-clusters.tsv.gz");
   for (const int steps : {1, 2, 3}) {
     for (const Isolated isolated : {Isolated::apart, Isolated::cluster}) {
       const std::string name = "m" + std::to_string(steps) + "_rows_" + std::string(io::name_of(isolated));
@@ -136,32 +104,32 @@ TEST_F(Expected, ClustersOfTranscriptionFactors) {
       EXPECT_EQ(result.degree, column(genes, "degree"));
       EXPECT_EQ(result.cluster, column(genes, name)) << name;
       EXPECT_NEAR(result.tree.tree.merges.back().height,
-                  std::stod(expected("tf-scores", name).at(0).at("top_height")), 1e-9);
+                  number(expected("modules/tf-scores.tsv.gz", "case", name).at(0), "top_height"), 1e-9);
     }
   }
 }
 
-TEST_F(Expected, TranscriptionFactorsOnTheHostBuildOfCuda) {
+TEST_F(ExpectedModules, TranscriptionFactorsOnTheHostBuildOfCuda) {
   Context gpu = cuda_host_context();
   EXPECT_TRUE(matches_the_cpu(gpu, seqc().on(Scale::log2), {.prepare = transcription_factors(), .cutoff = 0.6}));
 }
 
-TEST_F(Expected, NeuroblastomaWithDefaults) {
+TEST_F(ExpectedModules, NeuroblastomaWithDefaults) {
   const ModulesResult result = find_modules(cpu_, seqc().on(Scale::log2));
   EXPECT_EQ(result.route.cutoff, 0.7);
   EXPECT_EQ(result.network.edge_count, 65'351);
-  EXPECT_EQ(result.degree, column(expected("seqc-genes"), "degree"));
-  EXPECT_EQ(result.cluster, column(expected("seqc-genes"), "cluster"));
+  EXPECT_EQ(result.degree, column(expected("modules/seqc-genes.tsv.gz"), "degree"));
+  EXPECT_EQ(result.cluster, column(expected("modules/seqc-genes.tsv.gz"), "cluster"));
 }
 
-TEST_F(Expected, NeuroblastomaCountsAndRecodeFindModules) {
+TEST_F(ExpectedModules, NeuroblastomaCountsAndRecodeFindModules) {
   const ModulesOptions denoised{.denoise = Denoise::recode};
   EXPECT_GE(find_modules(cpu_, seqc_counts().on(Scale::counts)).modules.size(), 3U);
   EXPECT_GE(find_modules(cpu_, seqc_counts().on(Scale::counts), denoised).modules.size(), 3U);
   EXPECT_GE(find_modules(cpu_, seqc().on(Scale::log2), denoised).modules.size(), 3U);
 }
 
-TEST_F(Expected, Leukaemia) {
+TEST_F(ExpectedModules, Leukaemia) {
   const ModulesResult result =
       find_modules(cpu_, read("all-leukemia/expression-probes.tsv.gz").on(Scale::log2), {.cutoff = 0.7});
   std::vector<Index> sizes(6);

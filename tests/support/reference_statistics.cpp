@@ -1,4 +1,4 @@
-#include "support/reference_tests.hpp"
+#include "support/reference_statistics.hpp"
 
 #include <algorithm>
 #include <cmath>
