@@ -26,7 +26,7 @@ namespace {
 // One factor comes from the first-level cache, so that the compiler can hoist nothing. The sums hide all latency.
 template <class T, class Accumulate>
 double lanes_per_second() {
-  constexpr Index kSteps = 50'000'000;
+  constexpr Index kSteps = 20'000'000;
   // More sums of integers would spill from 16 registers.
   constexpr Index kPairs = kLanes<double> == 8 ? 10 : 3 + 2 * Index{std::floating_point<T>};
   constexpr Index kPlaces = 16;
@@ -52,7 +52,7 @@ double lanes_per_second() {
 
 // Multiply-adds that each take a fresh vector from the second-level cache.
 double lanes_from_cache_per_second() {
-  constexpr Index kPasses = 100'000;
+  constexpr Index kPasses = 20'000;
   constexpr Index kVectors = (Index{128} << 10) / bytes_of<double>(kLanes<double>);
   constexpr Index kSums = 8;
   const hn::ScalableTag<double> d;
@@ -94,15 +94,30 @@ constexpr Index kPatients = 1000;
 constexpr Index kNeighbours = 20;
 constexpr Index kRounds = 20;
 
-// The best of three runs of one stage of some work.
+struct Bound {
+  std::string_view name;
+  std::size_t rate;  // Its place in peak_rates().
+};
+
+constexpr Bound kMultiplyAdds{"FMA in double", 0};
+constexpr Bound kShortMultiplyAdds{"16-bit multiply-add", 1};
+constexpr Bound kWords{"AND and popcount of a word", 2};
+constexpr Bound kFromCache{"FMA on the second-level cache", 3};
+
+// The peak and one stage of some work take turns, and each keeps its best, since a shared machine's speed swings.
 template <class Work>
-double seconds_in(std::string_view stage, const Work& work) {
-  const auto once = [&] {
+void print_share(std::string_view kernel, Bound bound, double operations, std::string_view stage,
+                 const Work& work) {
+  constexpr int kTurns = 7;
+  double peak = 0;
+  double rate = 0;
+  for (int turn = 0; turn < kTurns; ++turn) {
+    peak = std::max(peak, HWY_DYNAMIC_DISPATCH(peak_rates)()[bound.rate]);
     Context context({.device = Device::cpu, .threads = 1});
     (void)work(context);
-    return std::ranges::find(context.stages(), stage, &StageRecord::name)->seconds;
-  };
-  return std::min({once(), once(), once()});
+    rate = std::max(rate, operations / std::ranges::find(context.stages(), stage, &StageRecord::name)->seconds);
+  }
+  fmt::print("| {} | {} | {:.0f} | {:.0f}% |\n", kernel, bound.name, peak / 1e9, 100 * rate / peak);
 }
 
 PermuteResult permute_halves(Context& context, MatrixView<double> values) {
@@ -123,7 +138,6 @@ SymmetricMatrix<double> fuse_twice(Context& context, MatrixView<double> values) 
 }
 
 void print_shares() {
-  const auto [multiply_adds, short_multiply_adds, words, from_cache] = HWY_DYNAMIC_DISPATCH(peak_rates)();
   Context context({.device = Device::cpu});
   const Simulation noise =
       simulate(context, {.genes = kGenes, .samples = kSamples, .modules = 0, .scale = Scale::log2});
@@ -132,23 +146,20 @@ void print_shares() {
   const Network network = correlation_network(context, values, {.cutoff = 0.03}).edges;
 
   fmt::print("| Kernel | Bound by | Peak (10^9/s) | Share |\n|---|---|---|---|\n");
-  const auto row = [](std::string_view kernel, std::string_view bound, double peak, double work, double seconds) {
-    fmt::print("| {} | {} | {:.0f} | {:.0f}% |\n", kernel, bound, peak / 1e9, 100 * work / seconds / peak);
-  };
   constexpr double kPairs = 0.5 * kGenes * kGenes;
-  row("Correlations", "FMA in double", multiply_adds, kPairs * kSamples,
-      seconds_in("correlate", [&](Context& own) { return correlate(own, values); }));
-  row("T T'", "FMA in double", multiply_adds, kPairs * kGenes,
-      seconds_in("distances", [&](Context& own) { return gtom_tree(own, network, {.steps = 1}); }));
+  print_share("Correlations", kMultiplyAdds, kPairs * kSamples, "correlate",
+              [&](Context& own) { return correlate(own, values); });
+  print_share("T T'", kMultiplyAdds, kPairs * kGenes, "distances",
+              [&](Context& own) { return gtom_tree(own, network, {.steps = 1}); });
   // At this cutoff there are hardly any edges, and no tile is ruled out before its last stage.
-  row("Edges", "16-bit multiply-add", short_multiply_adds, kPairs * kSamples,
-      seconds_in("edges", [&](Context& own) { return correlation_network(own, values, {.cutoff = 0.15}); }));
-  row("Overlap", "AND and popcount of a word", words, kPairs * kGenes / kWordBits,
-      seconds_in("gtom", [&](Context& own) { return gtom(own, network, {.steps = 1}); }));
-  row("Max-t", "FMA in double", multiply_adds, 0.5 * kSamples * kGenes * kRelabellings,
-      seconds_in("permutations", [&](Context& own) { return permute_halves(own, values); }));
-  row("Fusion", "FMA on the second-level cache", from_cache, 4.0 * kPatients * kPatients * kNeighbours * kRounds,
-      seconds_in("fusion", [&](Context& own) { return fuse_twice(own, values); }));
+  print_share("Edges", kShortMultiplyAdds, kPairs * kSamples, "edges",
+              [&](Context& own) { return correlation_network(own, values, {.cutoff = 0.15}); });
+  print_share("Overlap", kWords, kPairs * kGenes / kWordBits, "gtom",
+              [&](Context& own) { return gtom(own, network, {.steps = 1}); });
+  print_share("Max-t", kMultiplyAdds, 0.5 * kSamples * kGenes * kRelabellings, "permutations",
+              [&](Context& own) { return permute_halves(own, values); });
+  print_share("Fusion", kFromCache, 4.0 * kPatients * kPatients * kNeighbours * kRounds, "fusion",
+              [&](Context& own) { return fuse_twice(own, values); });
 }
 
 }  // namespace
