@@ -77,22 +77,20 @@ class PartnerSearch {
     const auto floors = [&, own = standings.floors.data()](Index r, Index v) HWY_ATTR {
       return hn::Min(hn::Set(d, own[row + r]), hn::LoadU(d, own + col + v * kLanes<Pair>));
     };
-    Tile<Pair> sums;
-    if (!rounded_.multiply(row, col, absolute_, floors, sums)) return;
-#pragma GCC unroll 8
-    for (Index r = 0; r < kTileRows; ++r) {
-#pragma GCC unroll 3
-      for (Index v = 0; v < kTileVectors; ++v) {
-        if (const BitWord rivals = lanes_above(sums[r][v], floors(r, v)); rivals != 0)
-          weigh(row + r, col + v * kLanes<Pair>, rivals, standings);
-      }
+    ScreenedTile tile;
+    if (!rounded_.screen(row, col, absolute_, floors, tile)) return;
+    for (Index r = 0; r < kTileRows && row + r < rows_.rows(); ++r) {
+      if (tile.above[r] != 0) weigh(row + r, col, tile.above[r], tile.strengths[r].data(), standings);
     }
   }
 
-  HWY_NOINLINE void weigh(Index gene, Index first, BitWord lanes, Standings& standings) const {
-    for (; lanes != 0 && gene < rows_.rows(); lanes &= lanes - 1) {
+  HWY_NOINLINE void weigh(Index gene, Index first, BitWord lanes, const Pair* strengths,
+                          Standings& standings) const {
+    for (; lanes != 0; lanes &= lanes - 1) {
       const Index other = first + std::countr_zero(lanes);
       if (other >= gene) return;
+      // The floors may have risen since the tile was screened.
+      if (strengths[other - first] <= std::min(standings.floors[gene], standings.floors[other])) continue;
       const double dot = formulas::ordered_dot(rows_.row(gene), rows_.row(other), rows_.cols());
       const double weight = absolute_ ? std::abs(dot) : dot;
       for (const auto& [own, partner] : {std::pair(gene, other), std::pair(other, gene)})

@@ -22,15 +22,15 @@ std::optional<Index> CpuBackend::least_memory(const Workload& workload) const {
   };
   switch (task) {
     case Task::partners:
-      return matrix + matrix / 4 + vectors + workers_.threads() * bytes_of<formulas::Strongest>(3 * rows);
+      return matrix + matrix / 2 + vectors + workers_.threads() * bytes_of<formulas::Strongest>(3 * rows);
     case Task::fusion:
       return Fusion::most_bytes(rows, cols) + triangle + workers_.threads() * kFusionStrip * matrix;
     case Task::spectrum: return spectrum(rows);
     case Task::axes: return matrix + spectrum(order);
     case Task::distances: return 2 * matrix + slab(cols) + triangle;
     case Task::correlations: return matrix + slab(cols) + triangle;
-    case Task::edges: return matrix + matrix / 4 + bits;
-    case Task::supported_edges: return matrix + matrix / 4 + 2 * bits;
+    case Task::edges: return matrix + matrix / 2 + bits;
+    case Task::supported_edges: return matrix + matrix / 2 + 2 * bits;
     case Task::low_rank:
       if (order > kLargestEigenproblem) return std::nullopt;
       return matrix + std::max(3 * square, 2 * square + matrix + matrix / 2);

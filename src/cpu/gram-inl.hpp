@@ -82,7 +82,7 @@ SymmetricMatrix<double> gram_by_slabs(const Workers& workers, Index size, Index 
       if (s < slabs - 1) return;
       for (Index row = begin; row < end; ++row) finish(row, gram);
     };
-    for_each_band(workers, size, add_band, {s, slabs});
+    for_each_band(workers, size, add_band, {.pass = s, .passes = slabs});
   }
   return gram;
 }

@@ -13,6 +13,7 @@
 #include <bit>
 #include <cmath>
 #include <cstdint>
+#include <span>
 
 #include "core/buffer.hpp"
 #include "core/workers.hpp"
@@ -22,11 +23,31 @@
 HWY_BEFORE_NAMESPACE();
 namespace coexkit::cpu::HWY_NAMESPACE {
 
-/// Rows as 16-bit integers, whose dot products screen pairs at twice the rate of float, with no rounding in the
-/// sums.
+/// The pairs of a tile whose strength is above a floor. Other strengths may be incomplete.
+struct ScreenedTile {
+  HWY_ALIGN std::array<std::array<Pair, kTileCols<Pair>>, kTileRows> strengths;
+  std::array<BitWord, kTileRows> above;
+};
+
+/// A bit for each column of a tile's row where `value(v)` is above `bound(v)`. Both give the row's vector v.
+template <class Value, class Bound>
+HWY_INLINE BitWord columns_above(const Value& value, const Bound& bound) {
+  BitWord columns = 0;
+#pragma GCC unroll 3
+  for (Index v = 0; v < kTileVectors; ++v) {
+    std::array<std::uint8_t, sizeof(BitWord)> bytes{};
+    hn::StoreMaskBits(hn::ScalableTag<Pair>(), hn::Gt(value(v), bound(v)), bytes.data());
+    columns |= std::bit_cast<BitWord>(bytes) << v * kLanes<Pair>;
+  }
+  return columns;
+}
+
+/// Rows as 16-bit integers, whose dot products screen pairs at up to twice the rate of float, with no rounding in
+/// the sums.
 ///
 /// Products are summed in stages. By Cauchy-Schwarz, the rest of one is at most the product of the lengths of what
-/// is left of its rows, which rules out most tiles long before their last sample.
+/// is left of its rows, which rules out most pairs long before their last sample. Once few pairs of a tile are
+/// still open, they are finished one by one.
 class RoundedRows {
  public:
   /// @param longest  No row is longer. Partial dot products then stay near 2^30.
@@ -34,7 +55,8 @@ class RoundedRows {
       : scale_(kLargest / longest),
         unit_(1 / (scale_ * scale_)),
         depth_(ceil_div(rows.cols(), 2)),
-        stage_depth_(std::max(kFewestSteps, ceil_div(depth_, kMostStages))),
+        stage_depth_(round_up(ceil_div(depth_, kMostStages), kFewestSteps)),
+        rows_(round_up(rows.rows(), kTileCols<Pair>), round_up(depth_, kFewestSteps)),
         panels_(rows.rows(), depth_),
         rests_(rows.rows(), kMostStages) {
     // Rounding moves a row by at most e, so a dot product by at most e (2 longest + e).
@@ -59,25 +81,30 @@ class RoundedRows {
     return static_cast<Pair>(std::ceil((dot + error_) * scale_ * scale_));
   }
 
-  /// Tells whether any sum of the tile whose corner is (row, col) is above its floor. Only such sums are complete.
-  /// @param floors  Gives those of `sums[r][v]` from (r, v).
+  /// Screens the tile whose corner is (row, col). If this gives false, no pair is above its floor.
+  /// @param floors  Gives those of row r's vector v from (r, v).
   template <class Floors>
-  HWY_INLINE bool multiply(Index row, Index col, bool absolute, const Floors& floors, Tile<Pair>& sums) const {
+  HWY_INLINE bool screen(Index row, Index col, bool absolute, const Floors& floors, ScreenedTile& tile) const {
     constexpr Index kRows = kRowsAtOnce<Pair>;
-    const bool is_above = multiply_rows<0>(row, col, absolute, floors, sums);
-    if constexpr (kRows < kTileRows) return multiply_rows<kRows>(row, col, absolute, floors, sums) || is_above;
-    return is_above;
+    tile.above = {};
+    const bool is_open = screen_rows<0>(row, col, absolute, floors, tile);
+    if constexpr (kRows < kTileRows) return screen_rows<kRows>(row, col, absolute, floors, tile) || is_open;
+    return is_open;
   }
 
  private:
+  static constexpr hn::ScalableTag<Pair> kPairs{};
   static constexpr double kLargest = 32767;
   static constexpr Index kMostStages = 8;
-  static constexpr Index kFewestSteps = 16;  // Of a stage, to repay its check.
+  static constexpr Index kFewestSteps = 16;  // Of a stage, to repay its check. Stages so begin on whole vectors.
 
   HWY_INLINE void pack(const Buffer<double>& rows, Index panel) {
     const double scale = scale_;
-    panels_.pack(panel, rows.rows(), depth_,
-                 [&](Index row, Index step) HWY_ATTR { return rounded(rows.row(row), rows.cols(), step, scale); });
+    for (Index row = panel * kLanes<Pair>; row < (panel + 1) * kLanes<Pair>; ++row) {
+      std::ranges::fill(rows_.row(row), 0);
+      if (row < rows.rows()) round({rows.row(row), rows.row(row) + rows.cols()}, scale, &rows_(row, 0));
+    }
+    panels_.pack(panel, rows.rows(), depth_, [&](Index row, Index step) { return rows_(row, step); });
     // A row's stages come in order, so each takes its own squares off the rest.
     double rest = 0;
     rests_.pack(panel, rows.rows(), kMostStages, [&](Index row, Index stage) HWY_ATTR {
@@ -91,44 +118,93 @@ class RoundedRows {
     });
   }
 
+  HWY_INLINE static void round(std::span<const double> values, double scale, Pair* pairs) {
+    constexpr double kRounder = 0x1.8p52;  // Adding it leaves the nearest integer in the low bits.
+    const auto half = [&](Index k) {
+      return static_cast<std::uint32_t>(std::bit_cast<std::uint64_t>(values[k] * scale + kRounder) & 0xFFFF);
+    };
+    const Index whole = std::ssize(values) / 2;
+    for (Index k = 0; k < whole; ++k) pairs[k] = static_cast<Pair>(half(2 * k) | half(2 * k + 1) << 16);
+    if (values.size() % 2 != 0) pairs[whole] = static_cast<Pair>(half(2 * whole));
+  }
+
   template <Index kFirst, class Floors>
-  HWY_INLINE bool multiply_rows(Index row, Index col, bool absolute, const Floors& floors, Tile<Pair>& sums) const {
-    const hn::ScalableTag<Pair> d;
+  HWY_INLINE bool screen_rows(Index row, Index col, bool absolute, const Floors& floors, ScreenedTile& tile) const {
+    constexpr Index kEnd = kFirst + kRowsAtOnce<Pair>;
     const auto each = [](const auto& visit) __attribute__((always_inline)) HWY_ATTR {
 #pragma GCC unroll 8
-      for (Index r = kFirst; r < kFirst + kRowsAtOnce<Pair>; ++r) {
+      for (Index r = kFirst; r < kEnd; ++r) {
 #pragma GCC unroll 3
         for (Index v = 0; v < kTileVectors; ++v) visit(r, v);
       }
     };
-    const auto strength = [&](Index r, Index v) HWY_ATTR { return absolute ? hn::Abs(sums[r][v]) : sums[r][v]; };
     const TileFactors<Pair> values(panels_, row, col);
     const TileFactors<Pair> rests(rests_, row, col);
-    each([&](Index r, Index v) HWY_ATTR { sums[r][v] = hn::Zero(d); });
-    bool is_above = true;
-    for (Index stage = 0, step = 0; is_above && step < depth_; ++stage) {
+    const auto strength = [&](Vector<Pair> sums) HWY_ATTR { return absolute ? hn::Abs(sums) : sums; };
+    const auto most = [&](Vector<Pair> sums, Index stage, Index r, Index v) HWY_ATTR {
+      return MultiplyAddPairs()(rests.left(stage, r), rests.right(stage, v), strength(sums));
+    };
+
+    Tile<Pair> sums;
+    each([&](Index r, Index v) HWY_ATTR { sums[r][v] = hn::Zero(kPairs); });
+    Index stage = 0;
+    Index step = 0;
+    for (;; ++stage) {
       for (const Index end = std::min(depth_, step + stage_depth_); step < end; ++step) {
         each([&](Index r, Index v) HWY_ATTR {
           sums[r][v] = MultiplyAddPairs()(values.left(step, r), values.right(step, v), sums[r][v]);
         });
       }
-      auto above = hn::FirstN(d, 0);
+      if (step == depth_) break;
+      Index open = 0;
       each([&](Index r, Index v) HWY_ATTR {
-        const auto most = MultiplyAddPairs()(rests.left(stage, r), rests.right(stage, v), strength(r, v));
-        above = hn::Or(above, hn::Gt(most, floors(r, v)));
+        open += static_cast<Index>(hn::CountTrue(kPairs, hn::Gt(most(sums[r][v], stage, r, v), floors(r, v))));
       });
-      is_above = !hn::AllFalse(d, above);
+      if (open == 0) return false;
+      if (are_cheaper_alone(open, depth_ - step)) break;
     }
-    each([&](Index r, Index v) HWY_ATTR { sums[r][v] = strength(r, v); });
-    return is_above;
+
+    const auto place = [&](Index r, Index v) { return &tile.strengths[r][v * kLanes<Pair>]; };
+    each([&](Index r, Index v) HWY_ATTR { hn::Store(sums[r][v], kPairs, place(r, v)); });
+    const auto mark = [&](const auto& value) __attribute__((always_inline)) HWY_ATTR {
+      for (Index r = kFirst; r < kEnd; ++r) {
+        tile.above[r] = columns_above([&](Index v) HWY_ATTR { return value(hn::Load(kPairs, place(r, v)), r, v); },
+                                      [&](Index v) HWY_ATTR { return floors(r, v); });
+      }
+    };
+    if (step < depth_) {
+      mark([&](Vector<Pair> sum, Index r, Index v) HWY_ATTR { return most(sum, stage, r, v); });
+      finish_alone(row, col, kFirst, step, tile);
+    }
+    mark([&](Vector<Pair> sum, Index r, Index v) HWY_ATTR {
+      hn::Store(strength(sum), kPairs, place(r, v));
+      return strength(sum);
+    });
+    return true;
   }
 
-  HWY_INLINE static Pair rounded(const double* row, Index count, Index step, double scale) {
-    constexpr double kRounder = 0x1.8p52;  // Adding it leaves the nearest integer in the low bits.
-    const auto half = [&](Index k) {
-      return k < count ? static_cast<std::uint16_t>(std::bit_cast<std::uint64_t>(row[k] * scale + kRounder)) : 0U;
-    };
-    return static_cast<Pair>(half(2 * step) | half(2 * step + 1) << 16);
+  // Costs are in vector multiply-adds. A few more stages would close more pairs, so they are the price to beat.
+  [[nodiscard]] bool are_cheaper_alone(Index pairs, Index steps_left) const {
+    constexpr Index kCostToStart = 20;
+    constexpr Index kFewStages = 3;
+    const Index cost_of_pair = kCostToStart + 2 * steps_left / kLanes<Pair>;
+    return pairs * cost_of_pair <=
+           kRowsAtOnce<Pair> * kTileVectors * std::min(steps_left, kFewStages * stage_depth_);
+  }
+
+  // Completes the sums of the marked pairs, from `first_step` on.
+  HWY_NOINLINE void finish_alone(Index row, Index col, Index first, Index first_step, ScreenedTile& tile) const {
+    for (Index r = first; r < first + kRowsAtOnce<Pair>; ++r) {
+      const Pair* left = &rows_(row + r, 0);
+      for (BitWord open = tile.above[r]; open != 0; open &= open - 1) {
+        const int c = std::countr_zero(open);
+        const Pair* right = &rows_(col + c, 0);
+        auto sums = hn::Zero(kPairs);
+        for (Index step = first_step; step < depth_; step += kLanes<Pair>)
+          sums = MultiplyAddPairs()(hn::Load(kPairs, left + step), hn::Load(kPairs, right + step), sums);
+        tile.strengths[r][c] += hn::GetLane(hn::SumOfLanes(kPairs, sums));
+      }
+    }
   }
 
   double scale_;
@@ -136,16 +212,10 @@ class RoundedRows {
   double error_ = 0;
   Index depth_;
   Index stage_depth_;
+  Matrix<Pair> rows_;
   Panels<Pair> panels_;
   Panels<Pair> rests_;  // After each stage, the length of the rest of each row, rounded up.
 };
-
-/// A bit for each lane of `sums` that is above that of `bounds`.
-HWY_INLINE BitWord lanes_above(Vector<Pair> sums, Vector<Pair> bounds) {
-  std::array<std::uint8_t, sizeof(BitWord)> bytes{};
-  hn::StoreMaskBits(hn::ScalableTag<Pair>(), hn::Gt(sums, bounds), bytes.data());
-  return std::bit_cast<BitWord>(bytes);
-}
 
 }  // namespace coexkit::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -34,12 +34,13 @@ class Screen {
 
   /// Adds each edge below the diagonal in rows [begin, end) to the count of its highest cutoff.
   HWY_NOINLINE void scan(Index begin, Index end, Index* counts, Buffer<BitWord>* edges) const {
+    const auto floors = [&](Index /*r*/, Index /*v*/) HWY_ATTR { return hn::Set(kPairs, hopeless_); };
     for (Index col = 0; col < end; col += kCols) {
       for (Index row = std::max(begin, col); row < end; row += kTileRows) {
-        HWY_ALIGN std::array<Pair, kTileRows * kCols> strengths;
-        if (!screen_tile(row, col, strengths.data())) continue;
+        ScreenedTile tile;
+        if (!rounded_.screen(row, col, ladder_.absolute, floors, tile)) continue;
         for (Index r = 0; r < std::min(kTileRows, end - row); ++r) {
-          const BitWord found = decide(row + r, col, &strengths[r * kCols], counts);
+          const BitWord found = decide(row + r, col, tile.above[r], tile.strengths[r].data(), counts);
           if (edges != nullptr) set_bits(edges->row(row + r), col, found);
         }
       }
@@ -47,33 +48,18 @@ class Screen {
   }
 
  private:
+  static constexpr hn::ScalableTag<Pair> kPairs{};
   static constexpr Index kCols = kTileCols<Pair>;
 
-  // Most tiles hold nothing near the cutoff, and never leave the registers.
-  HWY_INLINE bool screen_tile(Index row, Index col, Pair* strengths) const {
-    const auto floors = [&](Index /*r*/, Index /*v*/)
-                            HWY_ATTR { return hn::Set(hn::ScalableTag<Pair>(), hopeless_); };
-    Tile<Pair> sums;
-    if (!rounded_.multiply(row, col, ladder_.absolute, floors, sums)) return false;
-    store_tile<Pair>(sums, strengths);
-    return true;
-  }
-
-  HWY_INLINE static BitWord places_above(const Pair* strengths, Pair bound) {
-    const hn::ScalableTag<Pair> d;
-    BitWord places = 0;
-    for (Index c = 0; c < kCols; c += kLanes<Pair>)
-      places |= lanes_above(hn::Load(d, strengths + c), hn::Set(d, bound)) << c;
-    return places;
-  }
-
-  // One row of a tile: the pairs (gene, first + lane). Returns a bit for each that is an edge.
-  HWY_INLINE BitWord decide(Index gene, Index first, const Pair* strengths, Index* counts) const {
-    BitWord open = places_above(strengths, hopeless_);
+  // The `open` pairs (gene, first + lane) of one row of a tile. Returns a bit for each that is an edge.
+  HWY_INLINE BitWord decide(Index gene, Index first, BitWord open, const Pair* strengths, Index* counts) const {
     if (gene - first < kCols) open &= (BitWord{1} << (gene - first)) - 1;
     if (within_ != nullptr) open &= bits_from(*within_, gene, first, kCols);
 
-    BitWord found = open & places_above(strengths, certain_);
+    const BitWord certain =
+        columns_above([&](Index v) HWY_ATTR { return hn::Load(kPairs, strengths + v * kLanes<Pair>); },
+                      [&](Index /*v*/) HWY_ATTR { return hn::Set(kPairs, certain_); });
+    BitWord found = open & certain;
     counts[ladder_.count - 1] += std::popcount(found);
     for (open &= ~found; open != 0; open &= open - 1) {
       const int lane = std::countr_zero(open);
@@ -101,12 +87,13 @@ class Screen {
 void threshold_lower_triangle(const Workers& workers, const Buffer<double>& rows, const ThresholdRequest& request,
                               Thresholded& result) {
   const Screen screen(workers, rows, request);
-  for_each_band(workers, rows.rows(), [&](Index begin, Index end) {
+  const auto scan_band = [&](Index begin, Index end) {
     if (request.keep_edges) std::fill(result.edges.row(begin), result.edges.row(end), BitWord{0});
     std::vector<Index> counts(request.cutoffs.size());
     screen.scan(begin, end, counts.data(), request.keep_edges ? &result.edges : nullptr);
     for (std::size_t k = 0; k < counts.size(); ++k) std::atomic_ref(result.counts[k]) += counts[k];
-  });
+  };
+  for_each_band(workers, rows.rows(), scan_band, tall_bands(workers, rows.rows()));
 }
 
 }  // namespace

@@ -106,6 +106,13 @@ class TileFactors {
     return hn::Load(hn::ScalableTag<T>(), right_[v] + step * kLanes<T>);
   }
 
+  /// Panels outgrow the first-level cache, and the processor's own prefetch falls behind a line per load.
+  HWY_INLINE void prefetch(Index step) const {
+    if constexpr (sizeof(Vector<T>) < 64) return;
+    __builtin_prefetch(left_ + step * kLanes<T>);
+    for (const T* panel : right_) __builtin_prefetch(panel + step * kLanes<T>);
+  }
+
  private:
   const T* left_;
   std::array<const T*, kTileVectors> right_;
@@ -135,16 +142,20 @@ HWY_INLINE bool multiply_rows(const Panels<T>& panels, Index row, Index col, Acc
     }
   };
 
+  constexpr Index kStepsAhead = 8;
   BitWord any = 0;
   for (Index word = 0; word < panels.mask_words(); ++word) {
     BitWord live =
         panels.mask(left_panel)[word] &
         (panels.mask(right_panel)[word] | panels.mask(right_panel + 1)[word] | panels.mask(right_panel + 2)[word]);
     any |= live;
-    // Half a tile has too little work per step to hide the search for the next one.
-    if (kRows < kTileRows && (live & (live + 1)) == 0) {
+    // Most words are full, and need no search for the next step.
+    if ((live & (live + 1)) == 0) {
       const Index end = word * kWordBits + std::popcount(live);
-      for (Index step = word * kWordBits; step < end; ++step) add_step(step);
+      for (Index step = word * kWordBits; step < end; ++step) {
+        factors.prefetch(step + kStepsAhead);
+        add_step(step);
+      }
       continue;
     }
     for (; live != 0; live &= live - 1) add_step(word * kWordBits + std::countr_zero(live));

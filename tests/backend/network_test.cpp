@@ -68,6 +68,23 @@ TEST_P(NetworkOperations, ThresholdIsExactWhereLowPrecisionIsNot) {
   }
 }
 
+// A screen that stops early must not lose the few related pairs among noise, even if only their last samples agree.
+TEST_P(NetworkOperations, ThresholdFindsFewPairsAmongNoise) {
+  for (const Index cols : {97, 501}) {
+    Matrix<double> values = normal_matrix(130, cols, cols);
+    for (Index i = 0; i < 40; ++i) {
+      const double weight = (i % 2 == 0 ? 1 : -1) * (0.6 + 0.03 * static_cast<double>(i));
+      for (Index j = i % 3 == 0 ? cols - 9 : 0; j < cols; ++j) {
+        if (i % 3 == 0) values(i, j) *= 12;
+        values(129 - 2 * i, j) += weight * values(i, j);
+      }
+    }
+    const Matrix<double> unit = plain_unit_rows(values.view(), Correlation::pearson);
+    expect_exact_edges(unit, {0.7}, false);
+    expect_exact_edges(unit, {0.6, 0.75}, true);
+  }
+}
+
 TEST_P(NetworkOperations, BooleanProduct) {
   std::vector<NetworkCase> cases = network_cases();
   cases.push_back({"several strips", random_network(2600, 0.001, 5)});
