@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <limits>
+#include <numeric>
 #include <ranges>
 #include <span>
 #include <vector>
@@ -38,6 +39,7 @@ class Clusters {
         triangle_(triangle),
         starts_(std::from_range, all_indices(count) | std::views::transform(triangle_size)),
         open_(all_indices(count)),
+        points_(open_),
         sizes_(round_up(count, kBlock), 1),
         floor_(sizes_.size(), 0),
         rows_(kWardCachedRows, std::ssize(sizes_)) {}
@@ -48,7 +50,7 @@ class Clusters {
   void set_size(Index cluster, Index size) { sizes_[cluster] = static_cast<double>(size); }
 
   /// Valid until the second call after this one.
-  std::span<double> row(Index cluster) { return rows_.row(hold(cluster)); }
+  std::span<double> row(Index cluster) { return rows_.row(hold(cluster)).first(width()); }
 
   /// Merges two clusters into the higher-numbered one, whose column is the shorter.
   Join merge(Index a, Index b) {
@@ -58,7 +60,7 @@ class Clusters {
     const double* HWY_RESTRICT from = &rows_(gone_line, 0);
     double* HWY_RESTRICT into = &rows_(kept_line, 0);
     const formulas::WardPair pair{sizes_[gone], sizes_[kept], into[gone]};
-    for (Index c = 0; c < rows_.cols(); ++c) into[c] = pair.distance_to(sizes_[c], from[c], into[c]);
+    for (Index c = 0; c < width(); ++c) into[c] = pair.distance_to(sizes_[c], from[c], into[c]);
 
     sizes_[kept] += sizes_[gone];
     floor_[gone] = kFar;
@@ -70,7 +72,30 @@ class Clusters {
       rows_(line, gone) = kFar;
       rows_(line, kept) = into[lines_[line].cluster];
     }
-    return {gone, kept, pair.between};
+    return {points_[gone], points_[kept], pair.between};
+  }
+
+  /// Closed clusters cost as much as open ones in every pass along a row.
+  [[nodiscard]] bool is_worth_packing() const { return 5 * open_count() < 3 * std::ssize(points_); }
+
+  /// Packs the open clusters, in their order, into a smaller triangle, and gives `clusters` their new numbers.
+  void pack(std::span<Index> clusters) {
+    for (Index line = 0; line < kWardCachedRows; ++line) {
+      if (lines_[line].changed) write_back(lines_[line].cluster, &rows_(line, 0));
+    }
+    lines_ = {};
+    for (Index i = 0; i < open_count(); ++i) {
+      const double* from = triangle_ + starts_[open_[i]];
+      double* to = triangle_ + starts_[i];
+      for (Index j = 0; j < i; ++j) to[j] = from[open_[j]];
+      sizes_[i] = sizes_[open_[i]];
+      points_[i] = points_[open_[i]];
+    }
+    for (Index& cluster : clusters) cluster = std::ranges::lower_bound(open_, cluster) - open_.begin();
+    points_.resize(open_.size());
+    sizes_.resize(round_up(open_count(), kBlock));
+    std::ranges::fill(floor_, 0);
+    std::ranges::iota(open_, 0);
   }
 
  private:
@@ -80,6 +105,8 @@ class Clusters {
     bool held = false;
     bool changed = false;
   };
+
+  [[nodiscard]] Index width() const { return std::ssize(sizes_); }
 
   Index hold(Index cluster) {
     auto* line = std::ranges::find_if(lines_, [&](const Line& l) { return l.held && l.cluster == cluster; });
@@ -118,7 +145,7 @@ class Clusters {
   }
 
   void read(Index cluster, double* HWY_RESTRICT values) const {
-    std::fill(values + cluster, values + rows_.cols(), kFar);
+    std::fill(values + cluster, values + width(), kFar);
     walk_column(cluster, [=](Index other, double entry) { values[other] = entry; });
     const double* stored = triangle_ + triangle_size(cluster);
     for (Index c = 0; c < cluster; ++c) values[c] = formulas::greater(floor_[c], stored[c]);
@@ -136,6 +163,7 @@ class Clusters {
   double* triangle_;
   std::vector<Index> starts_;  // Of each row.
   std::vector<Index> open_;    // Rising.
+  std::vector<Index> points_;  // One of each cluster.
   std::vector<double> sizes_;
   std::vector<double> floor_;  // kFar for a closed cluster, else 0.
   Matrix<double> rows_;
@@ -179,6 +207,7 @@ std::vector<Join> follow_chains(const Workers& workers, Crew& crew, double* tria
     }
     joins.push_back(clusters.merge(tip, chain.end()[-2]));
     chain.resize(chain.size() - 2);
+    if (clusters.is_worth_packing()) clusters.pack(chain);
     if (joins.size() % 64 == 0) workers.report(fraction(std::ssize(joins), count));
   }
   return joins;
