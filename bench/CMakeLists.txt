@@ -11,7 +11,7 @@ target_link_libraries(coexkit_calibration PRIVATE coexkit_whole)
 
 add_executable(coexkit_peaks peaks.cpp)
 target_include_directories(coexkit_peaks PRIVATE .)
-target_link_libraries(coexkit_peaks PRIVATE coexkit coexkit_internal coexkit_highway)
+target_link_libraries(coexkit_peaks PRIVATE coexkit coexkit_internal coexkit_highway benchmark::benchmark OpenMP::OpenMP_CXX)
 set_target_properties(coexkit_peaks PROPERTIES UNITY_BUILD OFF)
 
 find_library(LIBSVM_LIBRARY svm)

@@ -59,6 +59,9 @@ class Solver {
     return capped;
   }
 
+  /// Of all fits so far.
+  [[nodiscard]] Index steps_taken() const { return steps_taken_; }
+
  private:
   static constexpr Index32 kFitsAtOnce = 5;
   static constexpr Index kListsPerFit = 4;
@@ -147,6 +150,7 @@ class Solver {
         if (active[k]->partner_key <= 0) active[k] = active[--count];
       }
       if (count == 0 || steps == formulas::svm_step_cap(samples_)) return count;
+      steps_taken_ += count;
       for (Index k = 0; k < count; ++k) amounts[k] = move_weight(*active[k]);
       for (Index k = 0; k < count; ++k) {
         update_and_choose_rising(*active[k], formulas::sample_of(active[k]->partner_key), amounts[k]);
@@ -253,6 +257,7 @@ class Solver {
   const Dissimilarities& dissimilarities_;
   Index samples_;
   Index width_;
+  Index steps_taken_ = 0;
   Matrix<float> lists_;
   Matrix<Index32> fall_masks_;
   std::vector<WeightedRow> support_;
