@@ -58,10 +58,51 @@ Matrix<double> draw_normal_rows(std::uint64_t seed, Stream stream, Index rows, I
   return values;
 }
 
-double measure(Random& random, Scale scale, double log_level) {
-  if (scale == Scale::log2) return log_level;
-  const double level = formulas::exp2(log_level);
-  return scale == Scale::counts ? draw_poisson(random, level) : level;
+struct GeneTraits {
+  double level;
+  double deviation;
+  double signal;  // The weights of its module's activity and of its own noise.
+  double noise;
+};
+
+GeneTraits draw_traits(Random& random, const SimulateOptions& options, bool is_in_module) {
+  const auto between = [&](double low, double high) { return low + (high - low) * random.uniform(); };
+  const double level = formulas::log2(options.median_count) + kLevelSpread * draw_normal(random);
+  const double deviation = between(kLeastDeviation, kMostDeviation);
+  const double share = is_in_module ? between(options.weakest, options.strongest) : 0;
+  return {level, deviation, std::sqrt(share), std::sqrt(1 - share)};
+}
+
+// A row for each module, after one for no module.
+Matrix<double> draw_activities(const SimulateOptions& options) {
+  auto activities = draw_normal_rows(options.seed, Stream::simulated_factor, options.modules + 1, options.samples);
+  for (Index module = 1; options.subtypes > 0 && module <= options.modules; ++module) {
+    for (Index j = (module - 1) % options.subtypes; j < options.samples; j += options.subtypes)
+      activities(module, j) += kSubtypeShift;
+  }
+  return activities;
+}
+
+void draw_genes(const SimulateOptions& options, MatrixView<double> activities, std::span<const double> log_depths,
+                Index first, Index count, Simulation& simulation) {
+  const auto modules = std::span(simulation.module).subspan(first, count);
+  std::vector<Random> streams;
+  std::vector<GeneTraits> genes;
+  for (Index k = 0; k < count; ++k) {
+    Random& stream = streams.emplace_back(options.seed, Stream::simulated_gene, first + k);
+    genes.push_back(draw_traits(stream, options, modules[k] != 0));
+  }
+  for (Index j = 0; j < options.samples; ++j) {
+    Variates values = draw_normals(streams);
+    for (Index k = 0; k < count; ++k) {
+      const double score = genes[k].signal * activities(modules[k], j) + genes[k].noise * values[k];
+      values[k] = genes[k].level + genes[k].deviation * score + log_depths[j];
+    }
+    if (options.scale != Scale::log2)
+      std::ranges::transform(values, values.begin(), [](double x) { return formulas::exp2(x); });
+    if (options.scale == Scale::counts) values = draw_poissons(streams, values);
+    for (Index k = 0; k < count; ++k) simulation.expression.values(first + k, j) = values[k];
+  }
 }
 
 void add_patients(Simulation& simulation, const SimulateOptions& options) {
@@ -110,23 +151,11 @@ Simulation simulate(Context& context, const SimulateOptions& options) {
   for (Index k = 0; k < options.modules * options.module_size; ++k) result.module[k] = 1 + k / options.module_size;
   Random(options.seed, Stream::simulated_layout, 0).shuffle(result.module.data(), options.genes);
 
-  const auto factors =
-      draw_normal_rows(options.seed, Stream::simulated_factor, options.modules + 1, options.samples);
-  const auto depths = draw_normal_rows(options.seed, Stream::simulated_depth, 1, options.samples);
-  runtime.workers().for_rows(options.genes, options.samples, [&](Index gene) {
-    Random random(options.seed, Stream::simulated_gene, gene);
-    const auto between = [&](double low, double high) { return low + (high - low) * random.uniform(); };
-    const Index module = result.module[gene];
-    const double level = formulas::log2(options.median_count) + kLevelSpread * draw_normal(random);
-    const double deviation = between(kLeastDeviation, kMostDeviation);
-    const double share = module == 0 ? 0 : between(options.weakest, options.strongest);
-    for (Index j = 0; j < options.samples; ++j) {
-      const bool is_raised = options.subtypes > 0 && (module - 1) % options.subtypes == j % options.subtypes;
-      const double activity = factors(module, j) + (is_raised ? kSubtypeShift : 0);
-      const double score = std::sqrt(share) * activity + std::sqrt(1 - share) * draw_normal(random);
-      const double log_level = level + deviation * score + depths(0, j) * depth_sd / formulas::kLn2;
-      result.expression.values(gene, j) = measure(random, options.scale, log_level);
-    }
+  const Matrix<double> activities = draw_activities(options);
+  Matrix<double> log_depths = draw_normal_rows(options.seed, Stream::simulated_depth, 1, options.samples);
+  for (double& depth : log_depths.row(0)) depth = depth * depth_sd / formulas::kLn2;
+  runtime.workers().for_chunks(options.genes, kMostStreams, [&](Index begin, Index end) {
+    draw_genes(options, activities.view(), log_depths.row(0), begin, end - begin, result);
   });
   if (options.subtypes > 0) {
     add_patients(result, options);

@@ -2,13 +2,15 @@
 
 #include <cmath>
 #include <numbers>
+#include <ranges>
+#include <vector>
 
 #include "formulas/elementary.hpp"
 
 namespace coexkit {
 namespace {
 
-double log_factorial(double k) {
+double stirling_log_factorial(double k) {
   // Stirling's series is good to 1e-10 from 10 on; smaller arguments are shifted up.
   double x = k + 1;
   double shift = 1;
@@ -17,6 +19,13 @@ double log_factorial(double k) {
   const double correction = (1.0 / 12 - r * (1.0 / 360 - r / 1260)) / x;
   return (x - 0.5) * formulas::log(x) - x + 0.5 * formulas::log(2 * std::numbers::pi) + correction -
          formulas::log(shift);
+}
+
+double log_factorial(double k) {
+  constexpr int kTabulated = 2048;
+  static const std::vector table(std::from_range,
+                                 std::views::iota(0, kTabulated) | std::views::transform(stirling_log_factorial));
+  return k < kTabulated ? table[static_cast<int>(k)] : stirling_log_factorial(k);
 }
 
 double poisson_by_products(formulas::Random& random, double mean) {
@@ -31,11 +40,15 @@ double poisson_by_products(formulas::Random& random, double mean) {
 }
 
 // Transformed rejection with a squeeze (Hormann, 1993), for means of at least 10.
-double poisson_by_rejection(formulas::Random& random, double mean) {
-  const double b = 0.931 + 2.53 * std::sqrt(mean);
-  const double a = -0.059 + 0.02483 * b;
-  const double squeeze = 0.9277 - 3.6224 / (b - 2);
-  const double hat_area = 1.1239 + 1.1328 / (b - 3.4);
+struct PoissonHat {
+  double mean = 0;
+  double b = 0.931 + 2.53 * std::sqrt(mean);
+  double a = -0.059 + 0.02483 * b;
+  double squeeze = 0.9277 - 3.6224 / (b - 2);
+};
+
+double poisson_by_rejection(formulas::Random& random, const PoissonHat& hat) {
+  const auto [mean, b, a, squeeze] = hat;
   for (;;) {
     const double u = random.uniform() - 0.5;
     const double v = random.uniform();
@@ -43,25 +56,52 @@ double poisson_by_rejection(formulas::Random& random, double mean) {
     const double count = std::floor((2 * a / margin + b) * u + mean + 0.43);
     if (margin >= 0.07 && v <= squeeze) return count;
     if (count < 0 || (margin < 0.013 && v > margin)) continue;
+    const double hat_area = 1.1239 + 1.1328 / (b - 3.4);
     const double log_height = formulas::log(v * hat_area / (a / (margin * margin) + b));
     if (log_height <= count * formulas::log(mean) - mean - log_factorial(count)) return count;
   }
 }
 
-}  // namespace
-
 // Marsaglia's polar method.
-double draw_normal(formulas::Random& random) {
-  for (;;) {
-    const double x = 2 * random.uniform() - 1;
-    const double y = 2 * random.uniform() - 1;
-    const double radius = x * x + y * y;
-    if (radius < 1) return x * std::sqrt(-2 * formulas::log(radius) / radius);
+struct PointInDisc {
+  double x = 0;
+  double squared_radius = 1;
+
+  static PointInDisc draw(formulas::Random& random) {
+    PointInDisc point;
+    while (point.squared_radius >= 1) {
+      const double x = 2 * random.uniform() - 1;
+      const double y = 2 * random.uniform() - 1;
+      point = {x, x * x + y * y};
+    }
+    return point;
   }
+
+  [[nodiscard]] double normal() const { return x * std::sqrt(-2 * formulas::log(squared_radius) / squared_radius); }
+};
+
+double draw_poisson(formulas::Random& random, const PoissonHat& hat) {
+  return hat.mean < 10 ? poisson_by_products(random, hat.mean) : poisson_by_rejection(random, hat);
 }
 
-double draw_poisson(formulas::Random& random, double mean) {
-  return mean < 10 ? poisson_by_products(random, mean) : poisson_by_rejection(random, mean);
+}  // namespace
+
+double draw_normal(formulas::Random& random) { return PointInDisc::draw(random).normal(); }
+
+Variates draw_normals(std::span<formulas::Random> streams) {
+  std::array<PointInDisc, kMostStreams> points;
+  for (std::size_t k = 0; k < streams.size(); ++k) points[k] = PointInDisc::draw(streams[k]);
+  Variates normals;
+  for (std::size_t k = 0; k < kMostStreams; ++k) normals[k] = points[k].normal();
+  return normals;
+}
+
+Variates draw_poissons(std::span<formulas::Random> streams, const Variates& means) {
+  std::array<PoissonHat, kMostStreams> hats;
+  for (std::size_t k = 0; k < kMostStreams; ++k) hats[k] = {means[k]};
+  Variates counts{};
+  for (std::size_t k = 0; k < streams.size(); ++k) counts[k] = draw_poisson(streams[k], hats[k]);
+  return counts;
 }
 
 }  // namespace coexkit

@@ -66,9 +66,9 @@ TEST(Random, ShufflesEvenly) {
 TEST(Random, DrawsPoissonCounts) {
   constexpr Index kDraws = 40'000;
   auto random = seeded(4);
-  for (const double mean : {0.3, 9.9, 10.0, 400.0}) {
+  for (const double mean : {0.3, 9.9, 10.0, 400.0, 2048.0}) {
     std::map<double, Index> seen;
-    for (Index k = 0; k < kDraws; ++k) ++seen[draw_poisson(random, mean)];
+    for (Index k = 0; k < kDraws; ++k) ++seen[draw_poissons({&random, 1}, {mean})[0]];
     Index so_far = 0;
     for (const auto& [count, times] : seen) {
       ASSERT_NEAR(static_cast<double>(so_far += times) / kDraws, cdf(boost::math::poisson(mean), count), 0.01)
