@@ -8,7 +8,7 @@ seconds=${1:-600}
 targets=("${@:2}")
 ((${#targets[@]})) || targets=(matrix annotations workbook checkpoint)
 
-scripts/install_packages.sh build fuzz
+scripts/install_packages.sh build sanitize
 cmake -S . -B build/fuzz -G Ninja --log-level=WARNING -DCMAKE_C_COMPILER=clang-22 -DCMAKE_CXX_COMPILER=clang++-22 \
   -DCMAKE_BUILD_TYPE=None -DCOEXKIT_FUZZ=ON -DCOEXKIT_CUDA=OFF -DCOEXKIT_MPI=OFF >/dev/null
 cmake --build build/fuzz --parallel "$(nproc)" --target "${targets[@]/#/fuzz_}"

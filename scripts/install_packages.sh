@@ -10,8 +10,8 @@ declare -A groups=(
   [test]="libgtest-dev libgmock-dev libbenchmark-dev libboost-context-dev libthrust-dev libsvm-dev
           libopenmpi-dev openmpi-bin chromium-driver python3-selenium"
   [lint]="git clang-format-22 clang-tidy-22 libomp-22-dev shellcheck python3-venv doxygen jq"
-  [package]="git clang-22 libomp-22-dev pkg-config dpkg-dev file"
-  [fuzz]="clang-22 libclang-rt-22-dev libomp-22-dev"
+  [package]="git pkg-config dpkg-dev file"
+  [sanitize]="clang-22 libclang-rt-22-dev llvm-22 libomp-22-dev"
   [peers]="python3-venv time r-cran-wgcna r-cran-data.table"
   [bundle]="patchelf"
 )

@@ -16,6 +16,8 @@ coexkit_add_folders(coexkit_io io report report/draw report/workflows)
 target_link_libraries(coexkit_io
   PUBLIC coexkit
   PRIVATE Boost::headers FastFloat::fast_float nlohmann_json::nlohmann_json ZLIB::ZLIB PNG::PNG EXPAT::EXPAT ${ZIP_LIBRARY})
+# Instrumented code takes twice as long to compile with optimisation, which only the kernels repay.
+target_compile_options(coexkit_io PRIVATE $<$<CONFIG:Sanitize>:-O0>)
 # Each report carries its own style sheet and script.
 file(READ report/page.css PAGE_STYLE)
 file(READ report/page.js PAGE_SCRIPT)
@@ -39,7 +41,7 @@ set_target_properties(coexkit_cli PROPERTIES OUTPUT_NAME coexkit)
 target_link_libraries(coexkit_cli PRIVATE
   coexkit_io coexkit_internal Boost::headers CLI11::CLI11 nlohmann_json::nlohmann_json)
 # Nothing here is hot, and these headers are slow to optimise.
-target_compile_options(coexkit_cli PRIVATE $<$<CONFIG:Release>:-O1>)
+target_compile_options(coexkit_cli PRIVATE $<$<CONFIG:Release>:-O1> $<$<CONFIG:Sanitize>:-O0>)
 
 if(MPI_CXX_FOUND AND COEXKIT_MPI)
   coexkit_add_library(coexkit_mpi mpi)

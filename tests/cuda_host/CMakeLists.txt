@@ -18,4 +18,5 @@ target_compile_definitions(coexkit_cuda_host PUBLIC THRUST_DEVICE_SYSTEM=THRUST_
 target_link_libraries(coexkit_cuda_host PRIVATE coexkit_whole Boost::context)
 
 # Thrust 1.17 chooses its overloads by binding references to null pointers, which it never reads.
-set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/cuda_standardise.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=null)
+set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/cuda_standardise.cpp PROPERTIES
+  COMPILE_OPTIONS -fno-sanitize=null,object-size)

@@ -1,12 +1,13 @@
 #!/usr/bin/env bash
-# Uses the library from outside the checkout, in each way that docs/library.md offers. Build build/develop first.
-#   run.sh [STEP...]     steps: headers installed fetched deb
+# Uses the library from outside the checkout, in each way that docs/library.md offers.
+# Build the presets develop and sanitize first.
+#   run.sh [STEP...]     steps: headers installed static fetched deb
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 root=$PWD
 consumer=$root/tests/package/consumer
 steps=("$@")
-((${#steps[@]})) || steps=(headers installed fetched deb)
+((${#steps[@]})) || steps=(headers installed static fetched deb)
 
 scripts/install_packages.sh build test package
 scratch=$(mktemp -d)
@@ -48,16 +49,22 @@ step_installed() {
   grep -F "$scratch/moved/lib/libcoexkit_cuda.so" log >/dev/null
 }
 
-# With Clang and static libraries, and without CUDA or MPI, which the other builds do not cover.
+step_static() {
+  quietly cmake --install "$root/build/sanitize" --prefix "$scratch/static"
+  CC=clang-22 CXX=clang++-22 run_consumer found-static -DCMAKE_PREFIX_PATH="$scratch/static" \
+    -DCMAKE_CXX_FLAGS=-fsanitize=address,undefined
+}
+
+# Without CUDA or MPI. The library takes minutes to compile, so only the user's file is, unless WHOLE is set.
 step_fetched() {
   git --git-dir=source.git init --quiet --bare
   git --git-dir=source.git --work-tree="$root" add --all
   git --git-dir=source.git --work-tree="$root" -c user.name=test -c user.email=test commit --quiet -m Snapshot
-  CC=clang-22 CXX=clang++-22 run_consumer fetched -DCOEXKIT_REPOSITORY="file://$scratch/source.git" \
-    -DCOEXKIT_COMMIT="$(git --git-dir=source.git rev-parse HEAD)" \
-    -DCOEXKIT_SHARED=OFF -DCOEXKIT_CUDA=OFF -DCOEXKIT_MPI=OFF -DCOEXKIT_INSTALL=ON
-  quietly cmake --install fetched --prefix "$scratch/static"
-  CC=clang-22 CXX=clang++-22 run_consumer found-static -DCMAKE_PREFIX_PATH="$scratch/static"
+  local options=(-DCOEXKIT_REPOSITORY="file://$scratch/source.git" -DCOEXKIT_CUDA=OFF -DCOEXKIT_MPI=OFF
+    -DCOEXKIT_COMMIT="$(git --git-dir=source.git rev-parse HEAD)")
+  quietly cmake -G Ninja -S "$consumer" -B fetched "${options[@]}"
+  quietly cmake --build fetched --target CMakeFiles/consumer.dir/consumer.cpp.o
+  [[ -z ${WHOLE:-} ]] || run_consumer fetched "${options[@]}"
 }
 
 step_deb() {
