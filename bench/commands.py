@@ -27,6 +27,7 @@ PEER_SECONDS = 30
 PEER_RATIO = 3
 PEER_MEMORY = 0.8
 TIMED_OUT = 124
+CRASHED = 139  # A segmentation fault.
 OUT_OF_MEMORY = 3  # As in peers/commands/__main__.py.
 
 
@@ -105,7 +106,11 @@ def compare_with_peer(table: Comparison, command: Command, size: str, ours: Fini
     try:
         peer = timed_command([*limits, *python, "-m", "peers.commands", command.folder], folder)
     except subprocess.CalledProcessError as failure:
-        endings = {TIMED_OUT: f"stopped at {patience:.0f} s", OUT_OF_MEMORY: f"needs over {memory / 1e9:.0f} GB"}
+        endings = {
+            TIMED_OUT: f"stopped at {patience:.0f} s",
+            OUT_OF_MEMORY: f"needs over {memory / 1e9:.0f} GB",
+            CRASHED: "crashed",
+        }
         table.lone_row(command.title, size, ours, f"{command.peer}: {endings[failure.returncode]}")
         return
     if command.table:
