@@ -5,6 +5,7 @@ LIMITS = {
     "Sweep": "T T'",
     "Correlation to edges": "16-bit products",
     "Ward": "column walks",
+    "Max-t": "small batches",
     "Fusion": "cache loads",
     "`simulate`": "seeded draws",
     "`modules`": "report and checks",
