@@ -156,11 +156,11 @@ class RoundedRows {
         });
       }
       if (step == depth_) break;
-      Index open = 0;
+      auto open = hn::Zero(kPairs);
       each([&](Index r, Index v) HWY_ATTR {
-        open += static_cast<Index>(hn::CountTrue(kPairs, hn::Gt(most(sums[r][v], stage, r, v), floors(r, v))));
+        open = hn::Sub(open, hn::VecFromMask(kPairs, hn::Gt(most(sums[r][v], stage, r, v), floors(r, v))));
       });
-      if (open == 0) return false;
+      if (hn::AllTrue(kPairs, hn::Eq(open, hn::Zero(kPairs)))) return false;
       if (are_cheaper_alone(open, depth_ - step)) break;
     }
 
@@ -184,9 +184,12 @@ class RoundedRows {
   }
 
   // Costs are in vector multiply-adds. A few more stages would close more pairs, so they are the price to beat.
-  [[nodiscard]] bool are_cheaper_alone(Index pairs, Index steps_left) const {
+  [[nodiscard]] HWY_INLINE bool are_cheaper_alone(Vector<Pair> open, Index steps_left) const {
     constexpr Index kCostToStart = 20;
     constexpr Index kFewStages = 3;
+    constexpr Index kFewestStepsLeft = 64;  // To repay finding the pairs.
+    if (steps_left < kFewestStepsLeft) return false;
+    const Index pairs = hn::GetLane(hn::SumOfLanes(kPairs, open));
     const Index cost_of_pair = kCostToStart + 2 * steps_left / kLanes<Pair>;
     return pairs * cost_of_pair <=
            kRowsAtOnce<Pair> * kTileVectors * std::min(steps_left, kFewStages * stage_depth_);
